@@ -1,0 +1,1 @@
+"""What can be printed, in no particular format: text with maths, blocks and figures."""

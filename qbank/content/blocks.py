@@ -1,0 +1,91 @@
+"""The blocks that questions and documents are made of. Templates know these, and no family.
+
+A `str` is text with maths (see `text.py`) unless its comment says LaTeX.
+"""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from msgspec import Struct
+
+from qbank.content.figures import Figure
+
+
+class Base(Struct, frozen=True, omit_defaults=True, tag=str.lower, gc=False):
+    pass
+
+
+class Heading(Base, frozen=True):
+    text: str
+    aside: str = ""
+
+
+class Paragraph(Base, frozen=True):
+    text: str
+    label: str = ""  # in bold, before the text
+
+
+class Equations(Base, frozen=True):
+    """LaTeX formulas side by side. They wrap, and one that is wider than the page shrinks to fit."""
+
+    formulas: tuple[str, ...]
+
+
+class Table(Base, frozen=True):
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    # With widths (shares of the line), rows are ruled lightly and text wraps. Without, it is a boxed grid.
+    widths: tuple[float, ...] = ()
+
+
+class Picture(Base, frozen=True):
+    figure: Figure
+
+
+class Image(Base, frozen=True):
+    data: bytes
+    format: Literal["png", "jpg"]
+    alt: str
+    width: float  # millimetres
+
+
+class Step(Struct, frozen=True, omit_defaults=True, gc=False):
+    title: str
+    lines: tuple[str, ...]  # LaTeX
+    blocks: tuple[Block, ...] = ()
+
+
+class Steps(Base, frozen=True):
+    steps: tuple[Step, ...]
+    first: int = 1
+
+
+class Options(Base, frozen=True):
+    options: tuple[tuple[str, str], ...]  # label and text
+    columns: int
+
+
+class AnswerSpace(Base, frozen=True):
+    height: float  # millimetres of room for working
+    blanks: tuple[str, ...] = ()  # each is followed by a line to write on
+
+
+class Field(Base, frozen=True):
+    """A label in the margin beside its blocks, such as `Given`."""
+
+    label: str
+    blocks: tuple[Block, ...]
+
+
+class Item(Base, frozen=True):
+    """A numbered question: `blocks` beside the figure, then `below` at full width."""
+
+    number: str
+    blocks: tuple[Block, ...]
+    figure: Figure | None = None
+    below: tuple[Block, ...] = ()
+    breakable: bool = False
+
+
+Block = Heading | Paragraph | Equations | Table | Picture | Image | Steps | Options | AnswerSpace | Field | Item

@@ -1,0 +1,118 @@
+"""The geometry of neuron and network diagrams, worked out once for every format."""
+
+import re
+from functools import lru_cache
+from itertools import pairwise, product
+
+from qbank.content.figures import (
+    AnyShape,
+    Circle,
+    Drawing,
+    Figure,
+    Label,
+    NetworkDiagram,
+    NeuronDiagram,
+    Point,
+    Polygon,
+    arrow,
+    towards,
+)
+
+MOST_ROWS = 6
+DOTS = r"\vdots"
+
+
+@lru_cache(maxsize=64)
+def draw(figure: Figure) -> Drawing:
+    if isinstance(figure, NeuronDiagram):
+        return _neuron(figure)
+    if isinstance(figure, NetworkDiagram):
+        return _network(figure)
+    return figure
+
+
+def _elided(labels: tuple[str, ...]) -> tuple[str, ...]:
+    return labels if len(labels) <= MOST_ROWS else (*labels[: MOST_ROWS - 2], DOTS, labels[-1])
+
+
+def _symbols(tex: str) -> str:
+    return re.sub(r"\\math[a-z]+|\\(?=[a-z])|[{}_^]", "", tex)
+
+
+def _width(*labels: str) -> float:
+    """A safe guess at the widest label, in millimetres."""
+    return max(1.65 * len(_symbols(label).replace(" ", "")) + 2 * ("=" in label) + 1 for label in labels)
+
+
+def _neuron(neuron: NeuronDiagram) -> Drawing:
+    inputs, weights = _elided(neuron.inputs), _elided(neuron.weights)
+    gap, radius = 6.0, 3.4
+    height = max(gap * len(inputs) + 1, 20.0)
+    middle = height / 2 + 1.2
+    start = _width(*inputs)
+    bend = start + _width(*weights) + 1
+    total = (bend + 7 + len(inputs) / 2, middle)
+    box = total[0] + radius + _width(neuron.z) + 3
+    tip = box + 6.4 + 4.5
+
+    shapes: list[AnyShape] = []
+    for row, (x, w) in enumerate(zip(inputs, weights, strict=True)):
+        y = middle + gap * (row - (len(inputs) - 1) / 2)
+        if x == DOTS:
+            shapes.append(Label((start / 2, y - 1), f"${DOTS}$"))
+            continue
+        shapes += arrow((start, y), (bend, y), towards(total, (bend, y), radius))
+        shapes += [Label((start - 0.8, y), f"${x}$", "right"), Label(((start + bend) / 2, y - 2), f"${w}$")]
+    corners = ((box, middle - 3.2), (box + 6.4, middle - 3.2), (box + 6.4, middle + 3.2), (box, middle + 3.2))
+    shapes += [
+        Circle(total, radius, "grey"),
+        Label(total, r"$\Sigma$"),
+        *arrow((total[0], middle - radius - 4), (total[0], middle - radius)),
+        Label((total[0] - 1, middle - radius - 5.8), f"${neuron.bias}$", "left"),
+        *arrow((total[0] + radius, middle), (box, middle)),
+        Label(((total[0] + radius + box - 1) / 2, middle - 2.2), f"${neuron.z}$"),
+        Polygon(corners, "grey"),
+        Label((box + 3.2, middle), "$f$"),
+        Label((box + 3.2, middle + 5.8), neuron.activation),
+        *arrow((box + 6.4, middle), (tip, middle)),
+        Label((tip + 0.7, middle), f"${neuron.a}$", "left"),
+    ]
+    width = max(tip + _width(neuron.a), total[0] + _width(neuron.bias), box + 3.2 + len(neuron.activation) * 0.75)
+    pairs = "; ".join(f"{x} with weight {w}" for x, w in zip(neuron.inputs, neuron.weights, strict=True))
+    alt = (
+        f"A neuron. Inputs: {pairs}. The products are summed with {neuron.bias} to give {neuron.z}, "
+        f"and {neuron.activation} turns that into the output {neuron.a}."
+    )
+    return Drawing(width, height, tuple(shapes), _symbols(alt))
+
+
+def _network(network: NetworkDiagram) -> Drawing:
+    columns = network.columns
+    radius, gap, top = 2.7, 6.6, 5.0
+    rows = max(len(_elided(column.nodes)) for column in columns)
+    spacing = max(20.0, max(len(column.caption) for column in columns) * 1.45 + 1)
+    shapes: list[AnyShape] = []
+    centres: list[list[Point]] = []
+    for index, column in enumerate(columns):
+        x, nodes = 5 + index * spacing, _elided(column.nodes)
+        centres.append([])
+        for row, node in enumerate(nodes):
+            centre = (x, top + gap * (row + (rows - len(nodes) + 1) / 2))
+            if node != DOTS:
+                centres[-1].append(centre)
+                shapes.append(Circle(centre, radius, "grey" if index else "none"))
+            if column is columns[-1] and node != DOTS:
+                shapes += arrow((x + radius, centre[1]), (x + radius + 4, centre[1]))
+                shapes.append(Label((x + radius + 4.7, centre[1]), f"${node}$", "left"))
+            elif node:
+                shapes.append(Label(centre, f"${node}$"))
+        shapes.append(Label((x, top + gap * rows + 2), column.caption))
+        if column.edges:
+            shapes.append(Label((x - spacing / 2, 2.4), f"${column.edges}$"))
+    for before, after in pairwise(centres):
+        for source, target in product(before, after):
+            shapes += arrow(towards(source, target, radius), towards(target, source, radius), style="thin")
+    right = max(radius + 4.7 + _width(*columns[-1].nodes), len(columns[-1].caption) * 0.75)
+    layers = ", then ".join(f"a layer of {len(column.nodes)} ({column.caption})" for column in columns[1:])
+    alt = f"A fully connected network: {len(columns[0].nodes)} inputs, then {layers}."
+    return Drawing(5 + spacing * (len(columns) - 1) + right, top + gap * rows + 4, tuple(shapes), alt)

@@ -1,0 +1,17 @@
+"""The one error that users see."""
+
+from collections.abc import Iterable
+
+
+class QbankError(ValueError):
+    """Bad input or a missing program. The message says where and what to do."""
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> QbankError:
+    """The error for a misspelt name, with the nearest right one."""
+    from difflib import get_close_matches
+
+    names = {right.lower(): right for right in known}
+    nearest = get_close_matches(name[:60].lower(), names, n=1)
+    advice = f"Did you mean '{names[nearest[0]]}'?" if nearest else f"Use one of: {', '.join(names.values())}."
+    return QbankError(f"unknown {kind} '{name[:60]}'. {advice}")

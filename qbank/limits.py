@@ -1,0 +1,18 @@
+"""How much qbank accepts. Each limit is well above real use; docs/limits.md lists them."""
+
+from qbank.errors import QbankError
+
+QUESTIONS = 2_000  # in one paper
+WIDTH = 20  # inputs or neurons in a layer
+LAYERS = 8
+PLACES = 12
+DRAWN_DECIMALS = 4
+OPTIONS = 6
+WHOLE_DIGITS = 9  # of a typed number, before the point
+DECIMALS = 24  # and after it
+FILE_BYTES = 5_000_000
+
+
+def within(what: str, value: int, low: int, high: int) -> None:
+    if not low <= value <= high:
+        raise QbankError(f"{what} must be from {low} to {high:,}, not {value}.")

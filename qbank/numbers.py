@@ -1,0 +1,75 @@
+"""Exact decimals: reading, rounding and printing. No binary float lies between a question and its key."""
+
+import re
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
+
+from qbank import limits
+from qbank.errors import QbankError
+
+Vector = tuple[Decimal, ...]
+Matrix = tuple[Vector, ...]
+
+ZERO, ONE = Decimal(0), Decimal(1)
+
+# Wide enough that sums and products of numbers within the limits lose nothing that can be printed.
+ARITHMETIC = Context(prec=120, rounding=ROUND_HALF_UP, Emax=MAX_EMAX, Emin=MIN_EMIN)
+
+_SPELLINGS = str.maketrans({"−": "-", "–": "-", "—": "-", "‐": "-", "‑": "-", ",": "."})
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,9})?")
+_UNITS = tuple(ONE.scaleb(-places) for places in range(ARITHMETIC.prec))
+
+
+def read_number(typed: str | int | float | Decimal) -> Decimal:
+    """The decimal that was typed: `.5`, `0,5`, `−0.2`, `1e-3` or `1/2`."""
+    text = str(typed).strip()
+    parts = [re.sub(r"^([+-])\s+", r"\1", part.strip()) for part in text.translate(_SPELLINGS).split("/")]
+    if len(text) > 80 or len(parts) > 2 or not all(map(_NUMBER.fullmatch, parts)):
+        raise QbankError(f"'{text[:40]}' is not a number. Write it like 2, -0.5 or 1/4.")
+    value, *denominator = (_in_limits(Decimal(part), text) for part in parts)
+    if not denominator:
+        return value
+    if not denominator[0]:
+        raise QbankError(f"'{text}' divides by zero.")
+    return _in_limits(trimmed(rounded(ARITHMETIC.divide(value, denominator[0]), limits.DECIMALS)), text)
+
+
+def _in_limits(value: Decimal, text: str) -> Decimal:
+    if not value:
+        return ZERO
+    if value.adjusted() >= limits.WHOLE_DIGITS or decimals(value) > limits.DECIMALS:
+        raise QbankError(
+            f"'{text}' is out of range. A number can have {limits.WHOLE_DIGITS} digits before the point "
+            f"and {limits.DECIMALS} after it."
+        )
+    return trimmed(value)
+
+
+def unit(places: int) -> Decimal:
+    """One unit in the last place."""
+    return _UNITS[places]
+
+
+def rounded(value: Decimal, places: int) -> Decimal:
+    """Half away from zero, and never -0."""
+    result = value.quantize(_UNITS[places], ROUND_HALF_UP, ARITHMETIC)
+    return result or result.copy_abs()
+
+
+def decimals(value: Decimal) -> int:
+    """How many decimal places the value needs."""
+    return max(0, -int(value.normalize(ARITHMETIC).as_tuple().exponent))
+
+
+def trimmed(value: Decimal) -> Decimal:
+    """The same value without trailing zeros."""
+    return rounded(value, decimals(value))
+
+
+def near_tie(value: Decimal, places: int) -> bool:
+    """Whether a fiftieth of a unit in the last place could change which way the value rounds."""
+    return abs(value - rounded(value, places)) > Decimal("0.48") * _UNITS[places]
+
+
+def plain(value: Decimal) -> str:
+    """Digits as they are stored, with no exponent."""
+    return format(value, "f")

@@ -1,0 +1,135 @@
+"""Users' TOML and JSON files, read into typed structs with errors that give the place."""
+
+import json
+import re
+import tomllib
+from collections.abc import Callable
+from decimal import Decimal
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import inspect
+
+from qbank import limits
+from qbank.errors import QbankError, unknown
+from qbank.numbers import read_number
+
+T = TypeVar("T")
+
+
+def read_bytes(path: Path) -> bytes:
+    with path.open("rb") as file:
+        data = file.read(limits.FILE_BYTES + 1)
+    if len(data) > limits.FILE_BYTES:
+        raise QbankError(f"{path} is larger than the limit of {limits.FILE_BYTES // 10**6} MB.")
+    return data
+
+
+def read_text(path: Path) -> str:
+    from charset_normalizer import from_bytes
+
+    text = from_bytes(read_bytes(path)).best()
+    if text is None:
+        raise QbankError(f"{path} is not a text file. Save it as UTF-8 text.")
+    if not str(text).strip():
+        raise QbankError(f"{path} is empty.")
+    return "\n".join(str(text).splitlines())
+
+
+def read_data(path: Path) -> Any:
+    """A JSON or TOML file, with each fraction kept as the text that was typed."""
+    text = read_text(path)
+    is_json = path.suffix.lower() == ".json" or text.lstrip().startswith("{")
+    try:
+        if is_json:
+            return json.loads(text, parse_float=str, object_pairs_hook=_without_repeats)
+        return tomllib.loads(text, parse_float=lambda typed: typed.replace("_", ""))
+    except RecursionError:
+        raise QbankError(f"{path} is nested too deeply.") from None
+    except ValueError as error:
+        raise QbankError(f"{path} is not valid {'JSON' if is_json else 'TOML'}: {error}") from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in table:
+            raise ValueError(f"the key '{key}' is given twice")
+        table[key] = value
+    return table
+
+
+def slug(name: str) -> str:
+    """A name as people type it (`Leaky ReLU`, `leaky-relu`) in the form that qbank keeps."""
+    return re.sub(r"[\s_-]+", "_", name.strip().lower())
+
+
+def convert(data: Any, target: type[T], where: str = "") -> T:
+    """Data as a struct. Keys and names match in any case, and a lone value stands for a list of one."""
+    try:
+        return msgspec.convert(_tidy(data, _type_info(target), "$"), target, strict=False)
+    except (QbankError, msgspec.ValidationError) as error:
+        message, _, path = str(error).partition(" - at `$")
+        # People count from 1.
+        place = re.sub(r"\[(\d+)\]", lambda index: f" {int(index[1]) + 1}", path.strip("`.")).replace(".", ", ")
+        message = message.replace("Object missing required field", "missing key").replace("`", "'")
+        raise QbankError(": ".join(filter(None, (where, place, message)))) from None
+
+
+_type_info: Callable[[Any], inspect.Type] = cache(inspect.type_info)
+
+
+def _tidy(data: Any, expected: inspect.Type, path: str) -> Any:
+    if data is None:
+        return None
+    match expected:
+        case inspect.UnionType(types=(only, inspect.NoneType()) | (inspect.NoneType(), only)):
+            return _tidy(data, only, path)
+        case inspect.StructType(fields=fields) if isinstance(data, dict):
+            return _tidy_table(data, fields, path)
+        case inspect.VarTupleType(item_type=item) | inspect.ListType(item_type=item):
+            items = data if isinstance(data, list | tuple) else [data]
+            if _is_matrix(item) and items and not isinstance(items[0], list | tuple):
+                items = [items]
+            return [_tidy(entry, item, f"{path}[{index}]") for index, entry in enumerate(items)]
+        case inspect.TupleType(item_types=items) if isinstance(data, list | tuple) and len(data) == len(items):
+            return [_tidy(entry, item, path) for entry, item in zip(data, items, strict=True)]
+        case inspect.DictType(value_type=item) if isinstance(data, dict):
+            return {key: _tidy(value, item, f"{path}.{key}") for key, value in data.items()}
+    try:
+        return _tidy_value(data, expected)
+    except QbankError as error:
+        raise QbankError(f"{error} - at `{path}`") from None
+
+
+def _is_matrix(item: inspect.Type) -> bool:
+    return isinstance(item, inspect.VarTupleType) and isinstance(item.item_type, inspect.DecimalType)
+
+
+def _tidy_table(data: dict[str, Any], fields: tuple[inspect.Field, ...], path: str) -> dict[str, Any]:
+    by_slug = {slug(field.encode_name): field for field in fields}
+    table: dict[str, Any] = {}
+    for key, value in data.items():
+        field = by_slug.get(slug(key))
+        if field is None:
+            raise QbankError(f"{unknown('key', key, [f.encode_name for f in fields])} - at `{path}`")
+        if field.encode_name in table:
+            raise QbankError(f"the key '{field.encode_name}' is given twice. - at `{path}`")
+        table[field.encode_name] = _tidy(value, field.type, f"{path}.{field.encode_name}")
+    return table
+
+
+def _tidy_value(data: Any, expected: inspect.Type) -> Any:
+    match expected:
+        case inspect.DecimalType():
+            return read_number(data)
+        case inspect.LiteralType(values=values):
+            by_slug = {slug(str(value)): value for value in values}
+            if slug(str(data)) not in by_slug:
+                raise unknown("value", str(data), map(str, values))
+            return by_slug[slug(str(data))]
+        case inspect.StrType() if type(data) in (int, Decimal):
+            return str(data)
+    return data
