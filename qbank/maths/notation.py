@@ -1,0 +1,122 @@
+"""A course's conventions, and the symbols that follow from them. A problem's data never depends on these."""
+
+import re
+from decimal import Decimal
+from functools import cache
+from typing import Literal
+
+from msgspec import Struct
+
+from qbank.errors import QbankError
+from qbank.numbers import Matrix, Vector
+
+
+class Conventions(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    product: Literal["Wx", "WTx", "xW"] = "Wx"
+    z: str = "z"
+    a: str = "a"
+    bias: Literal["bias", "threshold"] = "bias"
+    bias_column: Literal["first", "last"] = "first"
+    at_zero: Literal[0, 1] = 1
+    half: bool = True
+    cues: Literal["english", "hinglish"] = "english"
+
+    def __post_init__(self) -> None:
+        for name in (self.z, self.a):
+            if not re.fullmatch(r"[A-Za-z]{1,4}(_[A-Za-z]{1,4})?", name):
+                raise QbankError(f"'{name}' cannot name a quantity. Use up to four letters, like net or y_in.")
+            if name in ("x", "w", "W", "b", "e", "f"):
+                raise QbankError(f"'{name}' already stands for something else. Choose another name.")
+        if self.z == self.a:
+            raise QbankError(f"z and a need different names, but both are '{self.z}'.")
+
+
+@cache
+def symbol(name: str, index: int | str = "", layer: int | str = "", bold: bool = False) -> str:
+    """LaTeX for a name such as `z`, `net` or `y_in`, with a subscript and a layer. An index of 0 is left out."""
+    base, _, suffix = name.partition("_")
+    if bold:
+        base = rf"\boldsymbol{{{base}}}" if base.startswith("\\") else rf"\mathbf{{{base}}}"
+    elif len(base) > 1 and base.isalpha():
+        base = rf"\mathrm{{{base}}}"
+    below = ",".join(filter(None, (suffix and rf"\mathrm{{{suffix}}}", str(index or ""))))
+    return base + (f"_{{{below}}}" if below else "") + (f"^{{[{layer}]}}" if layer else "")
+
+
+class Notation:
+    """Symbols and words under some conventions. Get one from `notation`."""
+
+    def __init__(self, conventions: Conventions) -> None:
+        self.conventions = conventions
+        self.threshold = conventions.bias == "threshold"
+        self.bias = conventions.bias  # the word
+        self.b_name = r"\theta" if self.threshold else "b"
+        self.sum_name = "S" if "s" in (conventions.z, conventions.a) else "s"
+        self.z, self.a, self.b = symbol(conventions.z), symbol(conventions.a), self.b_name
+        self.plus = "-" if self.threshold else "+"
+        self._written: dict[str, str] = {}
+
+    def write(self, text: str) -> str:
+        """Fill in `<z>`, `<a>`, `<z_j>`, `<bias>`, and `<one|other>` for wording that differs with a threshold."""
+        if text not in self._written:
+            chosen = re.sub(r"<([\w ]*)\|([\w ]*)>", lambda words: words[1 + self.threshold], text)
+            self._written[text] = re.sub(
+                r"<([za])(?:_(\w))?>",
+                lambda found: symbol(getattr(self.conventions, found[1]), found[2] or ""),
+                chosen.replace("<bias>", self.bias),
+            )
+        return self._written[text]
+
+    def cue(self, english: str, hinglish: str) -> str:
+        return self.write(hinglish if self.conventions.cues == "hinglish" else english)
+
+    def shown_bias(self, b: Decimal) -> Decimal:
+        return -b if self.threshold else b
+
+    def shown_weights(self, W: Matrix) -> Matrix:
+        """W with a row for each neuron, as the course lays it out."""
+        return W if self.conventions.product == "Wx" else tuple(zip(*W, strict=True))
+
+    def shown_vector(self, values: Vector) -> Matrix:
+        return (values,) if self.conventions.product == "xW" else tuple((value,) for value in values)
+
+    @property
+    def neuron_axis(self) -> str:
+        """Whether a neuron's weights are a row or a column of the printed W."""
+        return "row" if self.conventions.product == "Wx" else "column"
+
+    def weight_index(self, neuron: int, source: int) -> str:
+        pair = (neuron, source) if self.conventions.product == "Wx" else (source, neuron)
+        return ("," if max(pair) > 9 else "").join(map(str, pair))
+
+    def product(self, W: str, x: str) -> str:
+        transposed = rf"({W})^{{\top}}" if "^" in W else rf"{W}^{{\top}}"
+        return {"Wx": f"{W}{x}", "WTx": f"{transposed}{x}", "xW": f"{x}{W}"}[self.conventions.product]
+
+
+notation = cache(Notation)
+
+
+class LayerNames:
+    """The symbols of one layer. `number` is 0 when it is the only one. Get one from `layer_names`."""
+
+    def __init__(self, names: Notation, number: int, inputs: int, neurons: int) -> None:
+        conventions, tag = names.conventions, number or ""
+        rows = range(1, neurons + 1) if neurons > 1 else (0,)
+        source, source_tag = (conventions.a, number - 1) if number > 1 else ("x", 0)
+        self.number = number
+        self.x = [symbol(source, i if inputs > 1 or number < 2 else 0, source_tag) for i in range(1, inputs + 1)]
+        self.w = [[symbol("w", names.weight_index(j, i) if j else i, tag) for i in range(1, inputs + 1)] for j in rows]
+        self.products = [[w + x for w, x in zip(row, self.x, strict=True)] for row in self.w]
+        self.s, self.b, self.z, self.a = (
+            [symbol(name, j, tag) for j in rows]
+            for name in (names.sum_name, names.b_name, conventions.z, conventions.a)
+        )
+        self.W = symbol("W", layer=tag)
+        self.x_vector = symbol(source, layer=source_tag, bold=inputs > 1 or number < 2)
+        self.b_vector, self.z_vector, self.a_vector = (
+            symbol(name, layer=tag, bold=neurons > 1) for name in (names.b_name, conventions.z, conventions.a)
+        )
+
+
+layer_names = cache(LayerNames)
