@@ -1,0 +1,87 @@
+"""The numbers and activations of each level. docs/families.md gives them as a table."""
+
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from numpy.random import Generator
+
+from qbank.maths.activations import ACTIVATIONS
+from qbank.maths.problem import Layer
+from qbank.questions.family import pick
+from qbank.questions.question import Difficulty
+from qbank.questions.sampling import Numbers
+from qbank.questions.spec import Spec
+
+
+@dataclass(frozen=True)
+class Level:
+    inputs: Numbers
+    weights: Numbers
+    biases: Numbers
+    activations: tuple[str, ...]
+    slopes: tuple[str, ...]
+    negative_weight: bool = False
+    double_negative: bool = False
+
+
+TENTHS = Numbers("-0.9", "0.9", 1)
+HUNDREDTHS = Numbers("-0.99", "0.99", 2)
+
+LEVELS: dict[Difficulty, Level] = {
+    "easy": Level(
+        inputs=Numbers(2, 5),
+        weights=Numbers(-4, 5),
+        biases=Numbers(-6, 6, factor=False),
+        activations=("relu", "relu", "step"),
+        slopes=("0.1",),
+    ),
+    "medium": Level(
+        inputs=Numbers(-3, 4),
+        weights=TENTHS,
+        biases=TENTHS,
+        activations=("sigmoid", "relu", "tanh", "leaky_relu"),
+        slopes=("0.1", "0.2"),
+        negative_weight=True,
+    ),
+    "hard": Level(
+        inputs=Numbers("-2.9", "2.9", 1),
+        weights=HUNDREDTHS,
+        biases=HUNDREDTHS,
+        activations=("sigmoid", "tanh", "leaky_relu", "bipolar_sigmoid"),
+        slopes=("0.2", "0.3"),
+        negative_weight=True,
+        double_negative=True,
+    ),
+}
+
+# Beyond these values of z an activation is too flat for a slip to show.
+LIVE_RANGE: dict[str, tuple[Decimal, Decimal]] = {
+    "sigmoid": (Decimal("-3.5"), Decimal("3.5")),
+    "bipolar_sigmoid": (Decimal("-3.5"), Decimal("3.5")),
+    "tanh": (Decimal("-2"), Decimal("2")),
+    "softmax": (Decimal("-2.5"), Decimal("2.5")),
+    "satlin": (Decimal("-1"), Decimal("2")),
+}
+
+
+def level_of(spec: Spec, activations: tuple[str, ...]) -> Level:
+    """The spec's level, under the user's overrides."""
+    level = LEVELS[spec.level]
+    if not level.weights.decimals and any(name in LIVE_RANGE for name in activations):
+        level = replace(level, weights=TENTHS, biases=TENTHS)  # whole weights would saturate it
+    return replace(
+        level,
+        inputs=level.inputs.overridden("inputs", spec.input_range, spec.input_decimals),
+        weights=level.weights.overridden("weights", spec.weight_range, spec.weight_decimals),
+        biases=level.biases.overridden("biases", spec.bias_range, spec.weight_decimals),
+    )
+
+
+def empty_layer(activation: str, spec: Spec, rng: Generator) -> Layer:
+    """A layer with no weights yet, and with whatever its activation needs stated."""
+    if activation == "leaky_relu":
+        return Layer((), (), activation, alpha=spec.alpha or Decimal(pick(LEVELS[spec.level].slopes, rng)))
+    if ACTIVATIONS[activation].discrete:
+        low = Decimal(ACTIVATIONS[activation].low or 0)
+        return Layer((), (), activation, at_zero=Decimal(1) if spec.conventions.at_zero else low)
+    return Layer((), (), activation)

@@ -1,0 +1,122 @@
+"""An activation alone: a = f(z)."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from msgspec.structs import replace
+from numpy.random import Generator
+
+from qbank.content.blocks import Equations, Paragraph
+from qbank.content.text import row_tex
+from qbank.families import _wording as say
+from qbank.families._dense import ACTIVATION_MISTAKES, SOFTMAX_MISTAKES, could_be_output, output_activation
+from qbank.families._levels import LIVE_RANGE, empty_layer
+from qbank.maths import mistakes as m
+from qbank.maths.activations import ACTIVATIONS, activate
+from qbank.maths.forward import names_of
+from qbank.maths.notation import Notation
+from qbank.maths.problem import Layer, Problem
+from qbank.maths.work import Values, Work
+from qbank.numbers import ZERO
+from qbank.questions.calculation import Calculation, Redraw, Wording
+from qbank.questions.family import pick
+from qbank.questions.question import DIFFICULTIES, AnswerKind, Part
+from qbank.questions.sampling import Numbers
+from qbank.questions.spec import Spec
+
+EASY = ("relu", "step", "sign", "leaky_relu")
+
+
+@dataclass(frozen=True)
+class Plan:
+    layer: Layer
+    entries: int
+    numbers: Numbers
+    zero: bool  # one entry is 0, to test the value there
+
+
+class ActivationAlone(Calculation[Plan, Problem]):
+    """The problem is a layer with W = I and b = 0, so that its input is z."""
+
+    name = "activation"
+    summary = "f(z) alone"
+    problem_type = Problem
+    leeway = 0.03
+    mistakes = tuple(
+        dict.fromkeys(
+            (
+                m.SKIPPED_ACTIVATION,
+                *ACTIVATION_MISTAKES,
+                *SOFTMAX_MISTAKES,
+                *m.OTHER_ACTIVATION.values(),
+                *(m.SIDES_SWAPPED, m.SIGN_FLIPPED, m.SLOPE_AS_FLOOR, m.NO_LOWER_LIMIT),
+                *(m.STOPPED_AT_EXPONENTIAL, m.ONE_NOT_ADDED, m.BASE_TEN, m.EXPONENTIAL_SKIPPED),
+                *(m.FACTOR_LEFT_OUT, m.SINH_USED, m.SLOPE_USED, m.SQUARES_NORMALISED, m.RELU_BEFORE_SOFTMAX),
+                *(m.JUMP_AT_HALF, m.JUMP_AT_ONE, m.JUMP_AT_MEAN, m.LARGEST_ONLY, m.RUNNING_TOTAL),
+            )
+        )
+    )
+
+    def plan(self, spec: Spec, rng: Generator) -> Plan:
+        easy = spec.level == "easy" and not spec.activation
+        name = pick(EASY, rng) if easy else output_activation(spec, rng, softmax=spec.inputs != 1)
+        activation, grade = ACTIVATIONS[name], DIFFICULTIES.index(spec.level)
+        if name == "softmax":
+            entries, numbers = (3, 3, 4)[grade], Numbers(-2, 3, grade, factor=False)
+        elif activation.smooth:
+            entries, numbers = 1, Numbers(*LIVE_RANGE[name], grade + 1)
+        elif name == "satlin":
+            entries, numbers = 3 + grade, Numbers(*LIVE_RANGE[name], max(1, grade))
+        else:
+            reach = (6, 2, 2)[grade]
+            entries, numbers = 3 + grade + activation.discrete, Numbers(-reach, reach, grade, factor=False)
+        entries = spec.inputs or entries
+        numbers = numbers.overridden("values of z", spec.input_range, spec.input_decimals)
+        return Plan(empty_layer(name, spec, rng), entries, numbers, activation.discrete and entries > 3)
+
+    def draw(self, plan: Plan, rng: Generator) -> Problem:
+        size = range(plan.entries)
+        z = list(plan.numbers.draw(plan.entries, rng))
+        if plan.zero:
+            z[pick(size, rng)] = ZERO
+        if len(set(z)) < min(len(z), 5):
+            raise Redraw("entries of z repeat")
+        if len(z) > 2 and plan.numbers.signed and Decimal(plan.numbers.high) > 0 and not min(z) < 0 < max(z):
+            raise Redraw("z needs a positive and a negative entry")
+        identity = tuple(tuple(Decimal(i == j) for i in size) for j in size)
+        return Problem(tuple(z), (replace(plan.layer, W=identity, b=(ZERO,) * len(z)),))
+
+    def vet(self, problem: Problem, values: Values, places: int) -> None:
+        if not self.believable(problem, values):
+            raise Redraw(f"the numbers saturate the {problem.layers[0].activation}")
+
+    def solve(self, problem: Problem, work: Work) -> None:
+        (layer,), z = problem.layers, work.given(problem.x)
+        skipped = layer.activation != "linear" and work.slips(m.SKIPPED_ACTIVATION, ahead=1)
+        work.result("a[1]", z if skipped else activate(z, layer, names_of(problem, 1, work.notation), work))
+
+    def parts(self, problem: Problem, kind: AnswerKind, notation: Notation) -> tuple[Part, ...]:
+        whole = ACTIVATIONS[problem.layers[0].activation].discrete
+        return (Part("a[1]", names_of(problem, 1, notation).a_vector, "the output", whole=whole),)
+
+    def believable(self, problem: Problem, values: Values) -> bool:
+        return could_be_output(problem.layers[0], values["a[1]"])
+
+    def wording(self, problem: Problem, values: Values, notation: Notation) -> Wording:
+        (layer,) = problem.layers
+        z = f"{names_of(problem, 1, notation).z_vector} = {row_tex(problem.x)}"
+        activation = say.activation_phrase(layer, notation)
+        unit = "A neuron" if len(problem.x) == 1 else "A layer"
+        numbers = Equations((z,))
+        return Wording(
+            stem=(
+                Paragraph(f"{unit} has the pre-activation below. Its activation is {activation}."),
+                numbers,
+            ),
+            given=(numbers, Paragraph(f"The activation is {activation}.")),
+            formula=say.formulas("", (), problem, notation),
+            cue=say.cue("", "", layer, notation),
+        )
+
+
+FAMILY = ActivationAlone()

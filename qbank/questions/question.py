@@ -1,0 +1,140 @@
+"""A finished question. It holds all that printing and marking need, and is saved whole in the record."""
+
+from decimal import Decimal
+from functools import reduce
+from operator import ge, gt, le, lt
+from string import ascii_lowercase
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from qbank.content.blocks import Block, Step
+from qbank.content.figures import Figure
+from qbank.content.text import listed, matrix_tex, row_tex
+from qbank.maths.problem import Problem
+from qbank.maths.work import Mistake, Values, relation
+from qbank.numbers import ARITHMETIC, ZERO, Vector, unit
+
+Difficulty = Literal["easy", "medium", "hard"]
+AnswerKind = Literal["choice", "number", "written"]
+
+DIFFICULTIES: tuple[Difficulty, ...] = ("easy", "medium", "hard")
+LETTERS = "ABCDEFGHIJ"
+
+_RELATIONS = {"<": lt, "<=": le, ">=": ge, ">": gt}
+
+
+class Condition(Struct, frozen=True, gc=False):
+    """A test of an answer v where many are right: `coefficients · v`, compared with 0."""
+
+    coefficients: Vector
+    relation: Literal["<", "<=", ">=", ">"]
+    failure: str  # what the student is told when it does not hold
+
+    def holds(self, values: Vector) -> bool:
+        product = reduce(ARITHMETIC.add, map(ARITHMETIC.multiply, self.coefficients, values))
+        return bool(_RELATIONS[self.relation](product, 0))
+
+
+class Part(Struct, frozen=True, omit_defaults=True, gc=False):
+    """One thing that a question asks for."""
+
+    name: str  # its key in `Question.answer`, such as "z[1]"
+    symbol: str  # LaTeX
+    words: str  # "the output"
+    whole: bool = False  # a count or a class, so it has no tolerance
+    names: tuple[str, ...] = ()  # of a class that is answered by name; its value is the index
+    columns: int = 0  # of a matrix
+    share: int = 1  # of the question's points
+    conditions: tuple[Condition, ...] = ()  # if any, these decide what is right, and the key is one example
+    rounded: bool = False  # the key is not exact
+    step: int = 0  # the step of the solution that completes it
+
+    def tolerance(self, places: int) -> Decimal:
+        return ZERO if self.whole else unit(places)
+
+    def accepts(self, values: Vector, key: Vector, places: int) -> bool:
+        """Whether these values are right."""
+        if self.conditions:
+            return len(values) == len(key) and all(condition.holds(values) for condition in self.conditions)
+        return self.matches(values, key, places)
+
+    def matches(self, values: Vector, key: Vector, places: int) -> bool:
+        """Whether two answers are the same, within the tolerance."""
+        tolerance = self.tolerance(places)
+        return len(values) == len(key) and all(abs(v - k) <= tolerance for v, k in zip(values, key, strict=True))
+
+    def tex(self, values: Vector) -> str:
+        if self.names:
+            return rf"\text{{{self.names[int(values[0])]}}}"
+        if not self.columns:
+            return row_tex(values)
+        return matrix_tex([values[start : start + self.columns] for start in range(0, len(values), self.columns)])
+
+
+class Option(Struct, frozen=True, omit_defaults=True, gc=False):
+    label: str
+    values: Values
+    mistake: str | None  # None for the key
+    text: str = ""  # of an option in words
+
+
+class Slip(Struct, frozen=True, gc=False):
+    """What one mistake gives, and the step of the solution where it is made."""
+
+    mistake: str
+    values: Values
+    step: int
+
+
+class Solution(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
+    given: tuple[Block, ...] = ()
+    find: str = ""
+    formula: tuple[Block, ...] = ()
+    cue: str = ""
+    steps: tuple[Step, ...] = ()
+    model_answer: tuple[Block, ...] = ()
+    final: str
+
+
+class Question(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
+    family: str
+    source: str = ""  # the name of the instructor's own question, if it is one
+    difficulty: Difficulty
+    kind: AnswerKind
+    points: int | float
+    places: int
+    problem: Problem | None = None  # if the question is about a network
+    data: Any = None  # otherwise, the family's own problem as JSON data
+    answer: Values
+    options: tuple[Option, ...]
+    parts: tuple[Part, ...] = ()
+    slips: tuple[Slip, ...] = ()
+    stem: tuple[Block, ...]
+    figure: Figure | None = None
+    solution: Solution
+    fingerprint: str  # the same for two questions on the same numbers
+    mistakes: dict[str, Mistake] = {}  # those that the options and slips name; a record keeps each once
+
+    @property
+    def key(self) -> Option | None:
+        return next((option for option in self.options if option.mistake is None), None)
+
+    @property
+    def part_labels(self) -> str:
+        """a, b, c... as in the responses columns 3a and 3b."""
+        return ascii_lowercase[: len(self.parts)]
+
+    def values_text(self, values: Values) -> str:
+        """An answer as an option prints it, with nothing that tells an exact value from a rounded one."""
+        if len(self.parts) == 1:
+            return f"${self.parts[0].tex(values[self.parts[0].name])}$"
+        return ", ".join(f"${part.symbol} = {part.tex(values[part.name])}$" for part in self.parts)
+
+    def option_text(self, option: Option) -> str:
+        return option.text or self.values_text(option.values)
+
+
+def answer_text(parts: tuple[Part, ...], answer: Values) -> str:
+    """`z = 2.2 and a ≈ 0.900`."""
+    return listed([f"${part.symbol} {relation(not part.rounded)} {part.tex(answer[part.name])}$" for part in parts])
