@@ -1,0 +1,1 @@
+"""Papers: which questions each student gets, and the record that keeps them."""

@@ -1,0 +1,75 @@
+"""A practice sheet: one paper that takes the families in turn and climbs from easy to hard."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from qbank import limits
+from qbank.errors import QbankError
+from qbank.families import FORWARD_PASS, family_named
+from qbank.papers.streams import stream
+from qbank.questions.family import Exhausted, Family, RanOut, Unsuited
+from qbank.questions.question import DIFFICULTIES, Difficulty, Question
+from qbank.questions.spec import Spec
+
+USUAL_COUNT = 10
+PLANS = 8  # shapes and activations to try before a slot is given up
+
+
+def chosen_families(names: Sequence[str], spec: Spec) -> list[Family[Any]]:
+    """The named families or, if none is, those of the forward pass that suit the spec."""
+    if names:
+        return list(dict.fromkeys(map(family_named, names)))
+    suited, refusals = [], []
+    for family in map(family_named, FORWARD_PASS):
+        try:
+            family.kind(spec)
+            family.plan(spec, stream(0))
+        except Unsuited as refusal:
+            refusals.append(refusal)
+        else:
+            suited.append(family)
+    if all(family.name == "concept" for family in suited):
+        raise refusals[0]
+    return suited
+
+
+def draw_question(family: Family[Any], spec: Spec, taken: set[str], seed: int, *slot: str | int) -> Question:
+    """A question of any shape that the spec allows. It is added to those taken."""
+    failure = Exhausted()
+    for attempt in range(PLANS):
+        rng = stream(seed, *slot, attempt)
+        try:
+            question = family.question(family.plan(spec, rng), spec, rng, taken)
+        except Exhausted as error:
+            failure = error
+        else:
+            taken.add(question.fingerprint)
+            return question
+    raise failure
+
+
+def draw_sheet(
+    names: Sequence[str], count: int | None, spec: Spec, seed: int, avoid: Iterable[str] = ()
+) -> tuple[Question, ...]:
+    families = chosen_families(names, spec)
+    count = max(USUAL_COUNT, len(families)) if count is None else count
+    limits.within("the number of questions", count, 1, limits.QUESTIONS)
+    if names and count < len(families):
+        raise QbankError(f"{len(families)} families need at least {len(families)} questions, not {count}.")
+    taken, questions = set(avoid), list[Question]()
+    while (slot := len(questions)) < count:
+        family = families[slot % len(families)]
+        at_level = replace(spec, difficulty=spec.difficulty or _climb(slot, count))
+        try:
+            questions.append(draw_question(family, at_level, taken, seed, "sheet", slot))
+        except RanOut as error:
+            if names or len(families) == 1:
+                raise RanOut(f"question {slot + 1} of {count}: {error}") from None
+            families.remove(family)  # nobody asked for it by name, so the others fill in
+    return tuple(questions)
+
+
+def _climb(slot: int, count: int) -> Difficulty:
+    return DIFFICULTIES[2 * slot if count == 2 else 3 * slot // count]
