@@ -1,0 +1,1 @@
+"""What each command does, as Python functions. `qbank` itself exports the documented ones."""

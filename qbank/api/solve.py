@@ -1,0 +1,78 @@
+"""Solving a problem that the user gives."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from qbank.documents.document import Booklet, Document, Layout
+from qbank.documents.solutions import slip_blocks, solution_blocks
+from qbank.errors import QbankError
+from qbank.marking.typed import read_answer
+from qbank.marking.verdict import explanation, judge
+from qbank.maths.work import Values
+from qbank.outputs.terminal import as_text, sentence
+from qbank.papers.given import given_problem
+from qbank.papers.record import PaperSize
+from qbank.questions.question import Part, Question
+from qbank.questions.spec import Spec
+from qbank.reading import convert, read_data
+
+
+@dataclass(frozen=True)
+class Check:
+    right: bool
+    mistakes: tuple[str, ...]  # the names of those that give the answer
+    message: str
+
+
+@dataclass(frozen=True)
+class Worked:
+    values: Values  # every z[l] and a[l], rounded
+    question: Question
+
+    def text(self, width: int = 80) -> str:
+        return as_text(solution_blocks(self.question), width)
+
+    def check(self, answer: str) -> Check:
+        """Judge the final answer, or the part that it names, as in `z=0.9`."""
+        question, part = self.question, self._part_named(answer)
+        verdict = judge(question, part, read_answer(answer, question, part))
+        if verdict.right:
+            return Check(True, (), "Right.")
+        names = tuple(slip.mistake for slip in verdict.slips)
+        where = f" ({names[0]}, at step {verdict.slips[0].step})" if names else ""
+        return Check(False, names, sentence(f"Wrong{where}. {explanation(question, verdict)}"))
+
+    def booklet(self, name: str, paper_size: PaperSize) -> Booklet:
+        blocks = (*solution_blocks(self.question), *slip_blocks(self.question))
+        return Booklet(name, Layout(paper_size), (Document(title="Worked solution", blocks=blocks),))
+
+    def _part_named(self, answer: str) -> Part:
+        name, *value = re.split("[=≈]", answer)
+        parts = self.question.parts
+        if not value:
+            return parts[-1]
+        for part in reversed(parts):
+            if name.strip().lower() in (
+                part.name.lower(),
+                part.name.partition("[")[0].lower(),
+                sentence(f"${part.symbol}$"),
+            ):
+                return part
+        raise QbankError(
+            f"'{name.strip()}' is not asked for here. Check one of: {', '.join(part.name for part in parts)}."
+        )
+
+
+def solve(
+    problem: Mapping[str, Any] | str | Path, *, places: int = 3, conventions: Mapping[str, Any] | None = None
+) -> Worked:
+    """Work a problem, given as data or as the path of a JSON or TOML file."""
+    spec = convert({"places": places, "answer": "number", "conventions": dict(conventions or {})}, Spec)
+    if isinstance(problem, str | Path):
+        family, checked = given_problem(read_data(Path(problem)), str(problem))
+    else:
+        family, checked = given_problem(dict(problem))
+    return Worked(family.results(checked, spec), family.pose(checked, spec))

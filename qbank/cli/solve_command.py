@@ -1,0 +1,95 @@
+"""`qbank solve`."""
+
+import json
+import re
+import shutil
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from qbank.cli import options
+from qbank.errors import QbankError
+
+if TYPE_CHECKING:
+    from qbank.api.solve import Worked
+
+
+@click.command("solve")
+@click.argument("file", required=False, type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--x", metavar="LIST", help="The inputs, like 2,1.")
+@click.option("--w", "--W", "w", metavar="LIST", help="The weights. For a layer, put ; between the rows.")
+@click.option("--b", metavar="LIST", help="The bias of each neuron.")
+@click.option("--activation", metavar="NAME", help="Such as relu or sigmoid.")
+@click.option("--alpha", metavar="SLOPE", help="The slope of leaky ReLU.")
+@click.option("--at-zero", metavar="VALUE", help="The value of step or sign at 0.  [default: 1]")
+@options.places
+@options.conventions
+@click.option("--check", metavar="VALUE", help="Say whether an answer is right, or which mistake gives it.")
+@click.option("--json", "as_json", is_flag=True, help="Print the values as JSON.")
+@click.option("-o", "--output", type=click.Path(path_type=Path), metavar="FILE", help="Write a .pdf or .tex file.")
+@options.paper
+@options.engine
+@options.templates
+def command(file: Path | None, check: str | None, as_json: bool, output: Path | None, **chosen: Any) -> None:
+    """Work a given problem, step by step.
+
+    Give a JSON or TOML FILE, or one layer as options:
+
+    \b
+      qbank solve --x 2,1 --w 0.5,-0.2 --b 0.1 --activation relu
+    """
+    from qbank.api.solve import solve
+    from qbank.numbers import plain
+
+    chosen = options.given(chosen)
+    typed: dict[str, Any] = {
+        name: chosen.pop(name) for name in ("x", "w", "b", "activation", "alpha", "at_zero") if name in chosen
+    }
+    printing = {name: chosen.pop(name) for name in ("paper", "engine", "templates") if name in chosen}
+    if file and typed:
+        raise QbankError(f"give a problem file or --{next(iter(typed))} and the like, not both.")
+    worked = solve(file or _typed_problem(typed), **chosen)
+    checked = None if check is None else worked.check(check)
+    if output:
+        _write(worked, output, **printing)
+        click.echo(output, err=as_json)
+    if as_json:
+        values = {name: list(map(plain, vector)) for name, vector in worked.values.items()}
+        report = {"values": values, "places": worked.question.places}
+        click.echo(json.dumps(report | ({"check": vars(checked)} if checked else {})))
+    elif checked:
+        click.echo(checked.message)
+    elif not output:
+        click.echo(worked.text(min(100, shutil.get_terminal_size().columns)))
+
+
+def _typed_problem(typed: dict[str, Any]) -> dict[str, Any]:
+    missing = [f"--{name}" for name in ("x", "w", "b", "activation") if name not in typed]
+    if missing:
+        raise QbankError(
+            f"give a problem file, or {', '.join(missing)}{' as well' if typed else ''}. "
+            "For example: qbank solve --x 2,1 --w 0.5,-0.2 --b 0.1 --activation relu"
+        )
+    x, b = _entries(typed.pop("x")), _entries(typed.pop("b"))
+    W = [_entries(row) for row in re.split(r";|\]\s*,?\s*\[", typed.pop("w").strip("; "))]
+    return {"x": x, "layers": [{"W": W, "b": b, **typed}]}
+
+
+def _entries(typed: str) -> list[str]:
+    return re.split(r"\s*[,;]\s*|\s+", typed.strip("[]() ,;"))
+
+
+def _write(
+    worked: "Worked", path: Path, paper: str = "a4", engine: str = "embedded", templates: Path | None = None
+) -> None:
+    from qbank.outputs.folder import write_files
+    from qbank.outputs.printing import printed, printing_of
+    from qbank.papers.record import paper_size_named
+
+    if path.suffix.lower() not in (".pdf", ".tex"):
+        path /= "solution.pdf"
+    files = printed(
+        [worked.booklet("solution", paper_size_named(paper))], printing_of(path.suffix[1:], engine, templates)
+    )
+    write_files(path.parent, {path.name: next(iter(files.values()))})

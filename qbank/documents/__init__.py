@@ -1,0 +1,1 @@
+"""Papers laid out as documents: format-neutral blocks, with all the wording around the questions."""

@@ -1,0 +1,1 @@
+"""Documents as files and terminal text. Nothing here knows a family."""

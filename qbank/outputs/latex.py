@@ -1,0 +1,89 @@
+"""LaTeX source from the templates, and the engine that compiles it with pdflatex."""
+
+import re
+import shutil
+import subprocess
+from functools import lru_cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from qbank.content.text import spans
+from qbank.documents.document import Booklet
+from qbank.errors import QbankError
+from qbank.outputs.templates import Markup, Source
+from qbank.outputs.typography import typeset
+
+_ESCAPES = str.maketrans(
+    {
+        **{character: f"\\{character}" for character in "&%$#_{}"},
+        **{character: f"{{{character}}}" for character in "[]*"},
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        '"': r"\textquotedbl{}",
+        "'": r"\textquotesingle{}",
+        "`": r"\textasciigrave{}",
+        "−": r"\textminus{}",
+        "\u00a0": "~",
+        "\n": r"\leavevmode\newline{}",
+    }
+)
+_LIGATURE = re.compile(r"([-,])(?=\1)")
+
+
+def escape(words: str) -> str:
+    return _LIGATURE.sub(r"\1{}", typeset(words).translate(_ESCAPES))
+
+
+@lru_cache(maxsize=4096)
+def text(marked: str) -> str:
+    """Text with maths as LaTeX."""
+    return "".join(f"${each}$" if is_maths else escape(each) for is_maths, each in spans(marked))
+
+
+LATEX = Markup("latex", {"text": text})
+
+
+def source(booklet: Booklet, overrides: Path | None) -> Source:
+    return LATEX.source("booklet.tex.j2", booklet, overrides)
+
+
+def require_tex() -> None:
+    if shutil.which("pdflatex") is None:
+        raise QbankError(
+            "--engine latex needs pdflatex, which is not on the PATH. Install TeX Live or MiKTeX, "
+            "or leave the option out: the default engine needs no TeX."
+        )
+
+
+def compile_pdf(source: Source, name: str) -> bytes:
+    import pylatex
+
+    document = pylatex.Document()
+    document.dumps = lambda: source.text
+    with TemporaryDirectory() as folder:
+        source.write_images(Path(folder))
+        job = Path(folder) / "booklet"
+        try:
+            # The first run counts the pages, for "page x of y".
+            for mode in (["-draftmode"], []):
+                arguments = ["-no-shell-escape", "-halt-on-error", *mode]
+                document.generate_pdf(
+                    str(job), clean=False, clean_tex=False, compiler="pdflatex", compiler_args=arguments
+                )
+        except subprocess.CalledProcessError as error:
+            raise QbankError(
+                f"pdflatex failed on {name}.tex: {_cause(error.output.decode(errors='replace'))}"
+            ) from None
+        return job.with_suffix(".pdf").read_bytes()
+
+
+def _cause(log: str) -> str:
+    error, line = re.search(r"^! (.*)", log, re.MULTILINE), re.search(r"^l\.(\d+) (.*)", log, re.MULTILINE)
+    cause = error[1].removeprefix("LaTeX Error: ") if error else "it gave no reason."
+    if re.search(r"File .* not found|Font .* not (loadable|found)", cause):
+        return f"{cause} On Debian or Ubuntu, install texlive-latex-recommended, texlive-pictures and lmodern."
+    place = f" At line {line[1]}: {line[2].strip()}" if line else ""
+    return f"{cause}{place}\nUse --format tex to see the source, or leave out --engine latex."
