@@ -1,5 +1,6 @@
 """Rules that see only the printed options, as a test-wise student would. They share no code with qbank."""
 
+import re
 from collections import Counter
 from math import dist
 
@@ -43,7 +44,7 @@ def traits(printed):
         "size": each(lambda v: sum(map(abs, v))),
         "distance from 0.5": each(lambda v: sum(abs(entry - 0.5) for entry in v)),
         "distance from the mean": each(lambda v: dist(v, mean)),
-        "distance to the nearest": against(dist, min),
+        "distance to the nearest": against(dist, lambda distances: min(distances, default=0)),
         "distance to the rest": against(dist),
         "zeros": each(lambda v: v.count(0)),
         "ones": each(lambda v: v.count(1)),
@@ -60,10 +61,25 @@ def traits(printed):
     }
 
 
-def chances(printed, key):
+def word_traits(texts):
+    """The same for options in words."""
+    words = [set(re.findall("[a-z]+", text.lower())) for text in texts]
+    return {
+        "letter": list(range(len(texts))),
+        "length": [len(text) for text in texts],
+        "words": [len(text.split()) for text in texts],
+        "maths": [text.count("$") for text in texts],
+        "commas": [text.count(",") for text in texts],
+        "absolutes": [len(each & {"always", "never", "only", "must", "every", "cannot", "all"}) for each in words],
+        "hedges": [len(each & {"can", "may", "usually", "often"}) for each in words],
+        "shared words": [sum(len(each & other) for other in others(words, i)) for i, each in enumerate(words)],
+    }
+
+
+def chances(traits, key):
     """For each rule, the chance that it picks the key. Ties are split evenly."""
     found = {}
-    for name, values in traits(printed).items():
+    for name, values in traits.items():
         order = sorted(values)
         for rule, wanted in (
             ("least", order[0]),
@@ -92,15 +108,17 @@ def scores(questions):
     """The share of questions that each rule gets right, alone and after striking out impossible values."""
     totals = Counter()
     for question in questions:
+        if not question.parts:
+            totals.update(
+                chances(word_traits([option.text for option in question.options]), question.options.index(question.key))
+            )
+            continue
         for prefix, options in (
             ("", question.options),
             ("in range, ", [o for o in question.options if in_range(question, o)]),
         ):
             printed = [[format(value, "f") for values in o.values.values() for value in values] for o in options]
             key = [option.mistake for option in options].index(None)
-            for rule, chance in (chances(printed, key) if len(options) > 1 else dict.fromkeys(RULES, 1)).items():
+            for rule, chance in chances(traits(printed), key).items():
                 totals[prefix + rule] += chance
     return {rule: total / len(questions) for rule, total in totals.items()}
-
-
-RULES = list(chances([["0"], ["1"]], 0))

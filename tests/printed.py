@@ -1,0 +1,67 @@
+"""Redoing a printed line of working from the numbers on that line, as a student would."""
+
+import re
+from itertools import pairwise
+
+import mpmath
+from mpmath import mpf
+
+mpmath.mp.dps = 60
+TINY = mpf("1e-50")
+
+NUMBER = re.compile(r"-?\d+(\.\d+)?")
+FUNCTIONS = {
+    "exp": mpmath.exp,
+    "ln": mpmath.ln,
+    "tanh": mpmath.tanh,
+    "sqrt": mpmath.sqrt,
+    "max": max,
+    "min": min,
+    "abs": abs,
+    "floor": lambda x: mpmath.floor(x + TINY),
+}
+
+
+def value_of(tex):
+    """The value of a LaTeX expression in numbers alone, or None if it holds a symbol."""
+    python = re.sub(r"\\left\\lfloor(.*?)\\right\\rfloor", r"floor(\1)", tex)
+    python = re.sub(r"\\left|\\right|\\,", "", python)
+    python = re.sub(r"\|([^|]*)\|", r"abs(\1)", python)
+    for latex, plain in (("e^{", "exp("), (r"\frac{", "over("), ("}{", ", "), ("^{", "**("), ("{", "("), ("}", ")")):
+        python = python.replace(latex, plain)
+    python = re.sub(r"\\(times|cdot)", "*", python)
+    python = re.sub(r"\\(?=ln|tanh|sqrt|max|min)", "", python)
+    if not re.fullmatch(r"[-+*/()., \d]+", re.sub("|".join([*FUNCTIONS, "over"]), "", python)):
+        return None
+    if re.fullmatch(r"\(.*,.*\)", python.strip()) and not re.search("[a-z]", python):
+        return None  # a point
+    python = re.sub(r"\d+(\.\d+)?", r"mpf('\g<0>')", python)
+    return eval(python, {"mpf": mpf, "over": lambda a, b: a / b, **FUNCTIONS})
+
+
+def half_up(value, places):
+    scale = mpf(10) ** places
+    return mpmath.sign(value) * mpmath.floor(abs(value) * scale + mpf("0.5") + TINY) / scale
+
+
+def same(a, b):
+    return abs(a - b) <= TINY * max(1, abs(a))
+
+
+def check_line(line):
+    """Assert that a line is true as printed. Returns how many of its relations were checked."""
+    pieces = re.split(r" (=|\\approx|<|>|\\ge|\\le) ", line)
+    checked = 0
+    for (left, right), relation in zip(pairwise(pieces[::2]), pieces[1::2], strict=True):
+        a, b = value_of(left), value_of(right)
+        if a is None or b is None:
+            continue
+        checked += 1
+        if relation == "=":
+            assert same(a, b), line
+        elif relation == r"\approx":
+            assert NUMBER.fullmatch(right), line
+            assert same(half_up(a, len(right.partition(".")[2])), b), line
+        else:
+            assert {"<": a < b, ">": a > b, r"\ge": a >= b, r"\le": a <= b}[relation], line
+    return checked

@@ -1,0 +1,40 @@
+import pytest
+from blind_rules import scores
+from promises import kinds_of_question, label
+
+from qbank.families import family_named
+from qbank.papers.sheet import draw_question
+from qbank.questions.question import DIFFICULTIES
+from qbank.questions.spec import Spec
+
+QUESTIONS = 1500
+LIMIT = 0.35
+
+
+def choice_questions(name, constraints, levels=DIFFICULTIES):
+    specs = [Spec(difficulty=level, answer="choice", **constraints) for level in levels]
+    return [draw_question(family_named(name), specs[i % len(specs)], set(), 1, name, i) for i in range(QUESTIONS)]
+
+
+def share(questions, mistake):
+    return sum(any(option.mistake == mistake for option in each.options) for each in questions) / len(questions)
+
+
+@pytest.mark.parametrize("kind", list(kinds_of_question()), ids=label)
+def test_no_blind_rule_finds_the_key(kind):
+    name, constraints = kind
+    questions = choice_questions(name, constraints)
+    rule, score = max(scores(questions).items(), key=lambda scored: scored[1])
+    assert score <= LIMIT, rule
+
+    if name == "neuron":
+        (activation,) = constraints["activation"]
+        assert share(questions, "bias_per_input") >= 0.4
+        if activation in ("step", "sign"):
+            # Beside z, an option with a = z points at the key: at 40% it would break the limit.
+            assert share(questions, "skipped_activation") >= 0.05
+        elif activation != "linear":
+            true = [(each, family_named(name).results(each.problem, Spec())) for each in questions]
+            assert (
+                share([each for each, values in true if values["z[1]"] != values["a[1]"]], "skipped_activation") >= 0.4
+            )
