@@ -1,0 +1,55 @@
+"""Error carried forward: a later part that is rightly worked from the student's own wrong answers."""
+
+from collections.abc import Mapping
+
+import msgspec
+
+from qbank.families import family_named
+from qbank.marking.verdict import judge
+from qbank.maths.notation import Conventions
+from qbank.maths.work import Values
+from qbank.numbers import Vector
+from qbank.questions.calculation import Calculation
+from qbank.questions.question import Part, Question
+from qbank.questions.spec import Spec
+
+
+def carried_forward(question: Question, part: Part, answers: Mapping[str, Vector], conventions: Conventions) -> bool:
+    """Whether the answer to `part`, which is not the key, follows from wrong answers to the parts before it.
+
+    `answers` holds the student's values by part name, for this part and any others that were answered.
+    """
+    earlier = [each for each in question.parts[: question.parts.index(part)] if each.name in answers]
+    wrong = [each for each in earlier if not judge(question, each, answers[each.name]).right]
+    if not wrong or part.conditions or any(_trivial(question, each, part, answers) for each in wrong):
+        return False
+    # A student may go on from a right answer as they wrote it, or with the guard digits in their calculator.
+    for used in (wrong, earlier) if len(wrong) < len(earlier) else (wrong,):
+        results = _results(question, {each.name: answers[each.name] for each in used}, conventions)
+        if part.matches(answers[part.name], results.get(part.name, ()), question.places):
+            return True
+    return False
+
+
+def _trivial(question: Question, earlier: Part, later: Part, answers: Mapping[str, Vector]) -> bool:
+    """Whether an earlier answer takes the work out of the later part."""
+    values = answers[earlier.name]
+    if not any(values) and not earlier.names:
+        return True
+    if earlier.whole or judge(question, earlier, values).slips:
+        return False
+    all_alike = len(values) > 1 and len(set(values)) == 1  # softmax of [2, 2]
+    saturated = later.rounded and all(value == int(value) for value in answers[later.name])  # sigmoid of 100
+    return all_alike or saturated
+
+
+def _results(question: Question, answers: Values, conventions: Conventions) -> Values:
+    """What the family's solver gets from these answers. Nothing, if it is not installed or cannot go on from them."""
+    try:
+        family = family_named(question.family)
+        if not isinstance(family, Calculation):
+            return {}
+        spec = Spec(places=question.places, conventions=conventions)
+        return family.results(family.problem_of(question), spec, answers)
+    except (ArithmeticError, LookupError, ValueError, msgspec.ValidationError):
+        return {}
