@@ -48,6 +48,7 @@ ACTIVATION_MISTAKES = (
     m.SHIFT_LEFT_OUT,
     m.RECIPROCAL_SKIPPED,
     m.TAN_USED,
+    m.CENTRED_RAMP,
     m.OTHER_ACTIVATION["sigmoid"],
     m.OTHER_ACTIVATION["tanh"],
     m.OTHER_ACTIVATION["sign"],

@@ -41,7 +41,7 @@ class ActivationAlone(Calculation[Plan, Problem]):
     name = "activation"
     summary = "f(z) alone"
     problem_type = Problem
-    leeway = 0.03
+    leeway = 0.08
     mistakes = tuple(
         dict.fromkeys(
             (
@@ -52,7 +52,8 @@ class ActivationAlone(Calculation[Plan, Problem]):
                 *(m.SIDES_SWAPPED, m.SIGN_FLIPPED, m.SLOPE_AS_FLOOR, m.NO_LOWER_LIMIT),
                 *(m.STOPPED_AT_EXPONENTIAL, m.ONE_NOT_ADDED, m.BASE_TEN, m.EXPONENTIAL_SKIPPED),
                 *(m.FACTOR_LEFT_OUT, m.SINH_USED, m.SLOPE_USED, m.SQUARES_NORMALISED, m.RELU_BEFORE_SOFTMAX),
-                *(m.JUMP_AT_HALF, m.JUMP_AT_ONE, m.JUMP_AT_MEAN, m.LARGEST_ONLY, m.RUNNING_TOTAL),
+                *(m.JUMP_AT_HALF, m.JUMP_AT_ONE, m.LARGEST_ONLY, m.RUNNING_TOTAL),
+                *(m.MEAN_SUBTRACTED, m.ONE_ADDED, m.FLOOR_AT_ONE, m.ZERO_OUTSIDE, m.LIMITS_SWAPPED, m.CENTRED_RAMP),
             )
         )
     )
@@ -62,14 +63,14 @@ class ActivationAlone(Calculation[Plan, Problem]):
         name = pick(EASY, rng) if easy else output_activation(spec, rng, softmax=spec.inputs != 1)
         activation, grade = ACTIVATIONS[name], DIFFICULTIES.index(spec.level)
         if name == "softmax":
-            entries, numbers = (3, 3, 4)[grade], Numbers(-2, 3, grade, factor=False)
+            entries, numbers = (2, 3, 4)[grade], Numbers("-0.9", 2, max(1, grade))
         elif activation.smooth:
             entries, numbers = 1, Numbers(*LIVE_RANGE[name], grade + 1)
         elif name == "satlin":
-            entries, numbers = 3 + grade, Numbers(*LIVE_RANGE[name], max(1, grade))
+            entries, numbers = (4, 5, 5)[grade], Numbers(*LIVE_RANGE[name], max(1, grade))
         else:
             reach = (6, 2, 2)[grade]
-            entries, numbers = 3 + grade + activation.discrete, Numbers(-reach, reach, grade, factor=False)
+            entries, numbers = (4, 5, 5)[grade], Numbers(-reach, reach, grade, factor=False)
         entries = spec.inputs or entries
         numbers = numbers.overridden("values of z", spec.input_range, spec.input_decimals)
         return Plan(empty_layer(name, spec, rng), entries, numbers, activation.discrete and entries > 3)
@@ -81,7 +82,8 @@ class ActivationAlone(Calculation[Plan, Problem]):
             z[pick(size, rng)] = ZERO
         if len(set(z)) < min(len(z), 5):
             raise Redraw("entries of z repeat")
-        if len(z) > 2 and plan.numbers.signed and Decimal(plan.numbers.high) > 0 and not min(z) < 0 < max(z):
+        two_sided = plan.numbers.signed and Decimal(plan.numbers.high) > 0 and plan.layer.activation != "softmax"
+        if len(z) > 2 and two_sided and not min(z) < 0 < max(z):
             raise Redraw("z needs a positive and a negative entry")
         identity = tuple(tuple(Decimal(i == j) for i in size) for j in size)
         return Problem(tuple(z), (replace(plan.layer, W=identity, b=(ZERO,) * len(z)),))
@@ -98,6 +100,9 @@ class ActivationAlone(Calculation[Plan, Problem]):
     def parts(self, problem: Problem, kind: AnswerKind, notation: Notation) -> tuple[Part, ...]:
         whole = ACTIVATIONS[problem.layers[0].activation].discrete
         return (Part("a[1]", names_of(problem, 1, notation).a_vector, "the output", whole=whole),)
+
+    def featured(self, problem: Problem) -> dict[str, float]:
+        return {m.SKIPPED_ACTIVATION.name: 0.15}
 
     def believable(self, problem: Problem, values: Values) -> bool:
         return could_be_output(problem.layers[0], values["a[1]"])

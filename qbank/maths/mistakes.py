@@ -231,10 +231,35 @@ JUMP_AT_ONE = Mistake(
     "jump placed at 1",
     "That is what you get if $<z>$ has to pass 1. The jump is at $<z> = 0$; 1 is only the output.",
 )
-JUMP_AT_MEAN = Mistake(
-    "jump_at_mean",
-    "entries compared with their mean",
-    "That is what you get if each entry is compared with the mean of them all. Compare each with 0.",
+MEAN_SUBTRACTED = Mistake(
+    "mean_subtracted",
+    "entries measured from their mean",
+    "That is what you get if each entry is measured from the mean of them all. Take each as it is.",
+)
+ONE_ADDED = Mistake(
+    "one_added",
+    "1 added to $<z>$",
+    "That is what you get if the constant input, 1, is added to $<z>$. The <bias> is already part of $<z>$.",
+)
+FLOOR_AT_ONE = Mistake(
+    "floor_at_one",
+    "compared with 1, not 0",
+    r"That is $\max(1, <z>)$. ReLU compares with 0.",
+)
+ZERO_OUTSIDE = Mistake(
+    "zero_outside",
+    "values above 1 set to 0",
+    "That is what you get if a value above 1 is switched off. It is held at 1.",
+)
+LIMITS_SWAPPED = Mistake(
+    "limits_swapped",
+    "the two limits swapped",
+    "That is what you get if low values go to 1 and high ones to 0. Each goes to the nearer limit.",
+)
+CENTRED_RAMP = Mistake(
+    "centred_ramp",
+    "ramp centred like the sigmoid",
+    "That is what you get if the ramp passes 0.5 at $<z> = 0$, as the sigmoid does. It starts from 0 there.",
 )
 LARGEST_ONLY = Mistake(
     "largest_only",

@@ -27,6 +27,10 @@ def _each(f: Callable[[Decimal], Decimal], z: Vector, names: LayerNames, work: W
         z = tuple(-value for value in z)
     if min(z) < 0 and work.slips(m.ABSOLUTE_VALUE):
         z = tuple(map(abs, z))
+    if work.slips(m.ONE_ADDED):
+        z = tuple(value + 1 for value in z)
+    if len(z) > 1 and work.slips(m.MEAN_SUBTRACTED):
+        z = tuple(value - sum(z, ZERO) / len(z) for value in z)
     if len(z) > 1 and work.slips(m.RUNNING_TOTAL):
         z = tuple(accumulate(z))
     if len(z) > 1 and work.slips(m.LARGEST_ONLY):
@@ -42,7 +46,8 @@ def linear(z: Vector, layer: Layer, names: LayerNames, work: Work) -> Vector:
 def relu(z: Vector, layer: Layer, names: LayerNames, work: Work) -> Vector:
     work.step("Apply ReLU.")
     choose = minimum if work.slips(m.SIDES_SWAPPED) else maximum
-    return _each(lambda value: choose(0, value), z, names, work)
+    floor = 1 if work.slips(m.FLOOR_AT_ONE) else 0
+    return _each(lambda value: choose(floor, value), z, names, work)
 
 
 def leaky_relu(z: Vector, layer: Layer, names: LayerNames, work: Work) -> Vector:
@@ -67,6 +72,12 @@ def satlin(z: Vector, layer: Layer, names: LayerNames, work: Work) -> Vector:
     work.step("Clip to the range from 0 to 1.")
     if work.slips(m.NO_LOWER_LIMIT):
         return tuple(minimum(1, value) for value in z)
+    if work.slips(m.ZERO_OUTSIDE):
+        return tuple(value if 0 < value < 1 else ZERO for value in z)
+    if work.slips(m.LIMITS_SWAPPED):
+        return tuple(ONE if value < 0 else ZERO if value > 1 else value for value in z)
+    if work.slips(m.CENTRED_RAMP):
+        z = tuple(value + Decimal("0.5") for value in z)
     return _each(lambda value: minimum(1, maximum(0, value)), z, names, work)
 
 
@@ -87,8 +98,6 @@ def _jump(z: Vector, low: Decimal, on_edge: Decimal, names: LayerNames, work: Wo
         edge = Decimal("0.5")
     if work.slips(m.JUMP_AT_ONE):
         edge, on_edge = ONE, low
-    if len(z) > 1 and work.slips(m.JUMP_AT_MEAN):
-        edge = sum(z, ZERO) / len(z)
     if work.writing:
         for name, value in zip(names.z, z, strict=True):
             side = "" if value == 0 else " > 0" if value > 0 else " < 0"

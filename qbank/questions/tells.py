@@ -18,7 +18,7 @@ Indices = NDArray[np.intp]
 # Chances are whole numbers out of this, and values whole numbers of units, so every machine agrees on ties.
 CERTAIN = 60
 
-LEAST, MOST = 0, 1
+MOST = 1
 DISTANCE_FROM_MEAN, SHARED_ENTRIES = 0, 2
 
 
@@ -43,7 +43,7 @@ def tells(answers: Sequence[Vector], believable: Sequence[bool], sets: Indices, 
     excess = np.array([everyone, remaining]) - CERTAIN // len(sets)
     # These rules lean towards the key in every question, so their excess does not average out. Weigh it more.
     excess[0, MOST, SHARED_ENTRIES] *= 3
-    excess[0, LEAST, DISTANCE_FROM_MEAN] *= 2
+    excess[:, :, DISTANCE_FROM_MEAN] *= 1.5
     return excess.reshape(-1, sets.shape[1])
 
 
