@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from xml.etree.ElementTree import Element, fromstring
+from xml.etree.ElementTree import Element
 
-from qbank.outputs.mathml import mathml
+from qbank.outputs.mathml import tree
 
 _LOWERED = str.maketrans("0123456789ijk", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖ")
 _RAISED = {"2": "²", "3": "³", "⊤": "ᵀ", "′": "′"}
@@ -45,7 +45,7 @@ def _grid(piece: str) -> list[str]:
 
 
 def _flat(tex: str) -> str:
-    return _text(fromstring(mathml(tex).replace("&ApplyFunction;", ""))).strip()
+    return _text(tree(tex)).strip()
 
 
 def _text(node: Element) -> str:
