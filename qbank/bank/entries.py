@@ -1,0 +1,97 @@
+"""The keys of a question file. docs/questions.md describes them."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from decimal import Decimal
+from typing import Any
+
+from msgspec import Struct
+
+from qbank.errors import QbankError
+from qbank.questions.question import AnswerKind, Difficulty
+from qbank.reading import slug
+
+FORMAT = 1
+
+
+class WrongOption(Struct, frozen=True):
+    text: str
+    label: str = ""
+    advice: str = ""
+
+
+class Span(Struct, frozen=True, rename={"low": "from", "high": "to"}):
+    low: Decimal
+    high: Decimal
+    decimals: int | None = None
+    step: Decimal | None = None
+
+
+class StepEntry(Struct, frozen=True):
+    name: str
+    formula: str
+    title: str = ""
+    symbol: str = ""
+    words: str = ""
+    whole: bool = False
+    range: tuple[Decimal, Decimal] | None = None
+
+
+class MistakeEntry(Struct, frozen=True):
+    name: str
+    formula: str
+    step: str = ""
+    label: str = ""
+    advice: str = ""
+
+
+class Entry(Struct, frozen=True):
+    """One [[question]] of any kind, so that a misspelt key is matched against them all."""
+
+    name: str
+    tags: tuple[str, ...] = ()
+    difficulty: Difficulty = "medium"
+    answer: AnswerKind | None = None
+    text: str = ""
+    image: str = ""
+    alt: str = ""
+    image_width: Decimal | None = None
+    solution: str = ""
+    cue: str = ""
+    places: int | None = None
+    options: int | None = None
+    # A fixed problem.
+    problem: dict[str, Any] | None = None
+    # A question in words.
+    right: str = ""
+    wrong: tuple[Any, ...] = ()
+    # A parametrised question.
+    variables: dict[str, Any] = {}
+    symbols: dict[str, str] = {}
+    conditions: tuple[str, ...] = ()
+    step: tuple[StepEntry, ...] = ()
+    find: tuple[str, ...] = ()
+    mistake: tuple[MistakeEntry, ...] = ()
+
+
+class QuestionFile(Struct, frozen=True):
+    format: int = FORMAT
+    tags: tuple[str, ...] = ()  # of every question in the file
+    question: tuple[dict[str, Any], ...] = ()
+
+
+@contextmanager
+def at(place: str) -> Iterator[None]:
+    """Put the place in front of any error."""
+    try:
+        yield
+    except QbankError as error:
+        raise type(error)(f"{place}: {error}") from None
+
+
+def checked_name(typed: str) -> str:
+    """The name of a question, tag or mistake, as qbank keeps it."""
+    if not re.fullmatch(r"[^\W_][\w.]{0,59}", name := slug(typed)):
+        raise QbankError(f"'{typed[:70]}' cannot be a name. Use up to 60 letters, digits, hyphens and spaces.")
+    return name

@@ -1,0 +1,109 @@
+"""Own questions that are the same in every version, apart from the order of their options."""
+
+import re
+from collections.abc import Container
+from pathlib import Path
+
+from msgspec.structs import replace
+from numpy.random import Generator
+
+from qbank import limits
+from qbank.bank.entries import Entry, WrongOption, at
+from qbank.bank.own import OwnQuestion
+from qbank.bank.prose import checked_text
+from qbank.errors import QbankError
+from qbank.maths.work import Mistake
+from qbank.papers.given import given_problem
+from qbank.questions.family import Exhausted, RanOut, fingerprint
+from qbank.questions.question import LETTERS, Option, Question, Solution
+from qbank.questions.spec import Spec
+from qbank.reading import convert
+
+_STAYS_LAST = re.compile(r"(all|none|both|neither) of (the above|these|the others)\b", re.IGNORECASE)
+
+
+class Fixed(OwnQuestion[Question]):
+    """The plan is the whole question."""
+
+    def question(self, plan: Question, spec: Spec, rng: Generator, taken: Container[str]) -> Question:
+        if plan.fingerprint in taken:
+            raise RanOut(f"'{self.name}' is a fixed question, so a paper can ask it only once.")
+        shuffled = [plan.options[index] for index in rng.permutation(len(plan.options))]
+        shuffled.sort(key=lambda option: bool(_STAYS_LAST.match(option.text)))
+        return replace(plan, options=tuple(replace(each, label=LETTERS[i]) for i, each in enumerate(shuffled)))
+
+
+class FixedProblem(Fixed):
+    """A problem as `qbank solve` takes it. Its family words it, works it and supplies the mistakes."""
+
+    form = "fixed problem"
+    keys = ("problem", "places", "options")
+
+    def __init__(self, entry: Entry, file: Path) -> None:
+        super().__init__(entry, file)
+        self.solver, self.problem = given_problem(entry.problem, "problem")
+        self.family, self.mistakes = self.solver.name, self.solver.mistakes
+        self.summary = self.summary or self.solver.summary
+        self.offer(*self.solver.answers)
+
+    def plan(self, spec: Spec, rng: Generator) -> Question:
+        asked = replace(self.settled(spec), answer=self.kind(spec))
+        with at(f"question '{self.name}'"):
+            try:
+                posed = self.solver.pose(self.problem, asked, rng)
+            except Exhausted:
+                if spec.answer or self.entry.answer:
+                    raise
+                posed = self.solver.pose(self.problem, asked)  # nobody asked for a choice, and a number will do
+        solution = replace(posed.solution, cue=self.cue or posed.solution.cue)
+        solution = replace(solution, model_answer=(*solution.model_answer, *self.explanation))
+        return replace(posed, source=self.name, stem=(*self.text, *self.image, *posed.stem), solution=solution)
+
+
+class InWords(Fixed):
+    """A choice if it has wrong options, and otherwise a written question."""
+
+    form = "fixed"
+    keys = ("right", "wrong")
+
+    def __init__(self, entry: Entry, file: Path) -> None:
+        super().__init__(entry, file)
+        if not self.text:
+            raise QbankError("give the question as 'text', or give a 'problem'.")
+        with at("right"):
+            self.right = checked_text(entry.right)
+        if not self.right and (entry.wrong or not self.explanation):
+            raise QbankError("give the right answer as 'right'.")
+        limits.within("the number of wrong options", len(entry.wrong), 0, limits.OPTIONS - 1)
+        self.options, self.mistakes = [Option("", {}, None, self.right)], ()
+        for number, typed in enumerate(entry.wrong, 1):
+            with at(f"wrong {number}"):
+                self._add(
+                    f"wrong_{number}", convert(typed if isinstance(typed, dict) else {"text": typed}, WrongOption)
+                )
+        self.offer(*(("choice", "written") if entry.wrong else ("written",)))
+
+    def _add(self, name: str, wrong: WrongOption) -> None:
+        text = checked_text(wrong.text)
+        if not text or any(text == option.text for option in self.options):
+            raise QbankError("this option is empty, or is the same as another. Change it or leave it out.")
+        advice = checked_text(wrong.advice) or f"The right answer is: {self.right}"
+        self.options.append(Option("", {}, name, text))
+        self.mistakes += (Mistake(name, checked_text(wrong.label) or f"chose “{text}”", advice),)
+
+    def plan(self, spec: Spec, rng: Generator) -> Question:
+        kind = self.kind(spec)
+        return Question(
+            family=self.name,
+            source=self.name,
+            difficulty=self.difficulty,
+            kind=kind,
+            points=1,
+            places=spec.places,
+            answer={},
+            options=tuple(self.options) if kind == "choice" else (),
+            stem=(*self.text, *self.image),
+            solution=Solution(cue=self.cue, model_answer=self.explanation, final=self.right or "See the model answer."),
+            fingerprint=fingerprint(("own", self.name)),
+            mistakes={mistake.name: mistake for mistake in self.mistakes},
+        )

@@ -1,0 +1,110 @@
+"""Question files and folders, read into a bank."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from qbank import limits
+from qbank.bank.entries import FORMAT, Entry, QuestionFile, at
+from qbank.bank.fixed import FixedProblem, InWords
+from qbank.bank.own import OwnQuestion
+from qbank.errors import QbankError, unknown
+from qbank.families import family_names
+from qbank.questions.question import Difficulty
+from qbank.reading import convert, read_data, slug
+
+MOST_QUESTIONS = 2_000  # in one file
+
+
+@dataclass(frozen=True)
+class Bank:
+    questions: dict[str, OwnQuestion[Any]]  # by name, in the order of the files
+
+    @property
+    def tags(self) -> list[str]:
+        return sorted({tag for question in self.questions.values() for tag in question.tags})
+
+    def select(
+        self, names: Iterable[str] = (), tags: Iterable[str] = (), difficulty: Difficulty | None = None
+    ) -> list[OwnQuestion[Any]]:
+        """The named questions, or all if none is named, that have every tag and the level. There is at least one."""
+        names, tags = list(names), list(tags)
+        if not self.questions:
+            raise QbankError("there are no questions of your own to choose from. Give a question file as the bank.")
+        for kind, asked, known in (("question", names, list(self.questions)), ("tag", tags, self.tags)):
+            for name in asked:
+                if slug(name) not in known:
+                    raise unknown(kind, name, known) if known else QbankError(f"no question has the tag '{name}'.")
+        named = [self.questions[name] for name in dict.fromkeys(map(slug, names)) or self.questions]
+        found = [each for each in named if {*map(slug, tags)} <= {*each.tags} and difficulty in (None, each.difficulty)]
+        if not found:
+            wanted = [f"tagged {tag}" for tag in tags] + [difficulty] * bool(difficulty)
+            among = f"of {', '.join(names)}" if names else "of your own questions"
+            raise QbankError(f"none {among} is {' and '.join(map(str, wanted))}. `qbank list` shows what there is.")
+        return found
+
+
+def load_bank(paths: Iterable[str | Path]) -> Bank:
+    """The questions in these files, and in the .toml files anywhere in these folders."""
+    questions: dict[str, OwnQuestion[Any]] = {}
+    for file, data in _files(map(Path, paths)):
+        for question in _questions(file, data):
+            if (other := questions.setdefault(question.name, question)) is not question:
+                also = "" if other.file == file else f", here and in {other.file}"
+                raise QbankError(f"{file}: two questions are named '{question.name}'{also}. Rename one.")
+    return Bank(questions)
+
+
+def _files(paths: Iterable[Path]) -> Iterator[tuple[Path, Any]]:
+    seen: set[Path] = set()
+    for path in paths:
+        files = sorted(filter(_is_toml, path.rglob("*")), key=lambda file: file.parts) if path.is_dir() else [path]
+        if not files or not files[0].is_file():
+            raise QbankError(f"there is no question file at {path}.")
+        for file in files:
+            if file.resolve() not in seen:
+                seen.add(file.resolve())
+                data = _read(file)
+                is_exam = isinstance(data, dict) and "section" in map(slug, data)
+                if is_exam and file == path:
+                    raise QbankError(f"{file} is an exam file. Give a question file, which has [[question]] tables.")
+                if not is_exam:
+                    yield file, data
+
+
+def _is_toml(file: Path) -> bool:
+    return file.suffix.lower() == ".toml" and not file.name.startswith(".") and file.is_file()
+
+
+def _read(file: Path) -> Any:
+    try:
+        return read_data(file)
+    except QbankError as error:
+        if "'\\'" in str(error) or "hex value" in str(error):
+            raise QbankError(f"{error}. Put text with LaTeX between 'single quotes'.") from None
+        raise
+
+
+def _questions(file: Path, data: Any) -> Iterator[OwnQuestion[Any]]:
+    with at(str(file)):
+        if isinstance(data, dict) and isinstance(found := data.get("format"), int) and found > FORMAT:
+            raise QbankError(f"this file has format {found}, from a newer qbank. Upgrade qbank to open it.")
+        contents = convert(data, QuestionFile)
+        limits.within("the number of [[question]] tables", len(contents.question), 1, MOST_QUESTIONS)
+    for number, table in enumerate(contents.question, 1):
+        name = next((f" ({str(value)[:60]})" for key, value in table.items() if slug(key) == "name"), "")
+        with at(f"{file}: question {number}{name}"):
+            entry = convert(table, Entry)
+            question = _kind_of(entry)(replace(entry, tags=contents.tags + entry.tags), file)
+            if question.name in family_names():
+                raise QbankError(f"'{question.name}' is the name of a family. Give the question another.")
+        yield question
+
+
+def _kind_of(entry: Entry) -> type[OwnQuestion[Any]]:
+    if entry.problem is not None:
+        return FixedProblem
+    return InWords

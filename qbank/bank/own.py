@@ -1,0 +1,59 @@
+"""What every own question has, whatever its kind."""
+
+from pathlib import Path
+
+from msgspec.structs import fields, replace
+
+from qbank.bank.entries import Entry, at, checked_name
+from qbank.bank.images import read_image
+from qbank.bank.prose import checked_blocks, checked_text
+from qbank.content.blocks import Block
+from qbank.errors import QbankError
+from qbank.questions.family import Family, PlanT
+from qbank.questions.question import AnswerKind
+from qbank.questions.spec import Spec
+
+_COMMON_KEYS = ("name", "tags", "difficulty", "answer", "text", "image", "alt", "image_width", "solution", "cue")
+
+
+class OwnQuestion(Family[PlanT]):
+    form: str  # which kind of own question it is
+    keys: tuple[str, ...]  # those that it takes besides the common ones
+    fixed = True  # the same in every version
+
+    def __init__(self, entry: Entry, file: Path) -> None:
+        for key in fields(Entry):
+            if key.name not in (*_COMMON_KEYS, *self.keys) and getattr(entry, key.name) not in (None, "", (), {}):
+                raise QbankError(f"a {self.form} question does not take '{key.name}'. Leave it out.")
+        self.entry, self.file = entry, file
+        self.name = self.family = checked_name(entry.name)  # `family` is what its questions carry
+        self.tags = tuple(dict.fromkeys(map(checked_name, entry.tags)))
+        self.difficulty = entry.difficulty
+        self.summary = " ".join(entry.text.split())
+        self.settled(Spec())  # refuses places or options that are out of range
+        with at("text"):
+            self.text = self.blocks(entry.text)
+        with at("solution"):
+            self.explanation = self.blocks(entry.solution)
+        with at("cue"):
+            self.cue = checked_text(entry.cue)
+        with at("image"):
+            self.image = (read_image(file.parent, entry.image, entry.alt, entry.image_width),) if entry.image else ()
+
+    def blocks(self, text: str) -> tuple[Block, ...]:
+        return checked_blocks(text)
+
+    def offer(self, *answers: AnswerKind) -> None:
+        """Set the kinds of answer that it can take, with the file's choice as the default."""
+        if self.entry.answer not in (None, *answers):
+            raise QbankError(f"this question cannot take a {self.entry.answer} answer. Use {' or '.join(answers)}.")
+        self.answers = tuple(sorted(answers, key=lambda kind: kind != self.entry.answer))
+
+    def settled(self, spec: Spec) -> Spec:
+        """The spec with what the question's own file fixes."""
+        return replace(
+            spec,
+            difficulty=self.difficulty,
+            places=spec.places if self.entry.places is None else self.entry.places,
+            options=spec.options if self.entry.options is None else self.entry.options,
+        )
