@@ -9,15 +9,15 @@ from typing import Any
 from qbank.documents.document import Booklet, Document, Layout
 from qbank.documents.solutions import slip_blocks, solution_blocks
 from qbank.errors import QbankError
+from qbank.families._given import given_problem
 from qbank.marking.typed import read_answer
 from qbank.marking.verdict import explanation, judge
 from qbank.maths.work import Values
 from qbank.outputs.terminal import as_text, sentence
-from qbank.papers.given import given_problem
 from qbank.papers.record import PaperSize
+from qbank.questions.conventions import Source, spec_of
 from qbank.questions.question import Part, Question
-from qbank.questions.spec import Spec
-from qbank.reading import convert, read_data
+from qbank.reading import read_data
 
 
 @dataclass(frozen=True)
@@ -66,11 +66,9 @@ class Worked:
         )
 
 
-def solve(
-    problem: Mapping[str, Any] | str | Path, *, places: int = 3, conventions: Mapping[str, Any] | None = None
-) -> Worked:
+def solve(problem: Mapping[str, Any] | str | Path, *, places: int = 3, conventions: Source = None) -> Worked:
     """Work a problem, given as data or as the path of a JSON or TOML file."""
-    spec = convert({"places": places, "answer": "number", "conventions": dict(conventions or {})}, Spec)
+    spec = spec_of({"places": places, "answer": "number", "conventions": conventions})
     if isinstance(problem, str | Path):
         family, checked = given_problem(read_data(Path(problem)), str(problem))
     else:

@@ -12,8 +12,8 @@ from qbank.bank.entries import Entry, WrongOption, at
 from qbank.bank.own import OwnQuestion
 from qbank.bank.prose import checked_text
 from qbank.errors import QbankError
+from qbank.families._given import given_problem
 from qbank.maths.work import Mistake
-from qbank.papers.given import given_problem
 from qbank.questions.family import Exhausted, RanOut, fingerprint
 from qbank.questions.question import LETTERS, Option, Question, Solution
 from qbank.questions.spec import Spec

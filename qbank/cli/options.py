@@ -23,7 +23,7 @@ def given(options: dict[str, Any]) -> dict[str, Any]:
     """The options that the user gave, as keyword arguments for the API."""
     options = {name: value for name, value in options.items() if value is not None and value != ()}
     if "cues" in options:
-        options["conventions"] = {"cues": options.pop("cues")}
+        options["conventions"] = options.get("conventions", {}) | {"cues": options.pop("cues")}
     return options
 
 
@@ -38,6 +38,16 @@ def _range(ctx: click.Context, param: click.Parameter, value: str | None) -> lis
     return ends
 
 
+def _course(ctx: click.Context, param: click.Parameter, path: Path | None) -> dict[str, Any] | None:
+    from msgspec import to_builtins
+
+    from qbank.questions.conventions import read_conventions, usual_file
+
+    if path is None and (path := usual_file(Path())):
+        click.echo(f"Following the conventions in {path}.", err=True)
+    return None if path is None else to_builtins(read_conventions(path))
+
+
 def _list_option(name: str, metavar: str, help: str) -> Callable[[F], F]:
     return click.option(name, metavar=metavar, multiple=True, callback=_comma_list, help=help)
 
@@ -46,7 +56,16 @@ seed = click.option("--seed", type=int, metavar="N", help="The same seed gives t
 count = click.option("-n", "--count", type=int, metavar="N", help="How many questions.")
 places = click.option("--places", type=int, metavar="N", help="Decimal places of answers.  [default: 3]")
 answer = click.option("--answer", metavar="choice|number|written", help="The kind of answer.")
-conventions = click.option("--cues", metavar="english|hinglish", help="The language of memory cues.")
+conventions = together(
+    click.option(
+        "--conventions",
+        type=click.Path(path_type=Path),
+        metavar="FILE",
+        callback=_course,
+        help="The course's notation.  [default: qbank-conventions.toml, if it is here]",
+    ),
+    click.option("--cues", metavar="english|hinglish", help="The language of memory cues."),
+)
 paper = click.option("--paper", metavar="a4|letter", help="Paper size.  [default: a4]")
 force = click.option("--force", is_flag=True, help="Replace other papers in the output folder.")
 folder = click.option(
