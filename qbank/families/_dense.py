@@ -168,6 +168,7 @@ def could_be_output(layer: Layer, a: Vector, z: Vector | None = None) -> bool:
 
 class Dense(Calculation[Shape, Problem]):
     problem_type = Problem
+    tags: tuple[str, ...] = ("forward_pass",)
 
     def draw(self, plan: Shape, rng: Generator) -> Problem:
         return draw_network(plan, rng)

@@ -40,6 +40,7 @@ class ActivationAlone(Calculation[Plan, Problem]):
 
     name = "activation"
     summary = "f(z) alone"
+    tags = ("forward_pass",)
     problem_type = Problem
     leeway = 0.08
     mistakes = tuple(

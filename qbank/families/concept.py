@@ -55,6 +55,7 @@ def _diagram(kind: str, names: Notation) -> Figure:
 class Concepts(Family[None]):
     name = "concept"
     summary = "the ideas behind the calculations, in words"
+    tags = ("ideas",)
     answers = ("choice", "written")
 
     @cached_property

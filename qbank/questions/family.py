@@ -33,6 +33,7 @@ class RanOut(Exhausted):
 class Family(ABC, Generic[PlanT]):
     name: str
     summary: str
+    tags: tuple[str, ...] = ()  # topics, for searching
     answers: tuple[AnswerKind, ...] = ("choice", "number", "written")  # the first is the default
     variants: tuple[str, ...] = ()  # kinds of question that a user can ask for by name
     mistakes: tuple[Mistake, ...] = ()  # the commonest first

@@ -25,14 +25,15 @@ _RELATIONS = {"<": lt, "<=": le, ">=": ge, ">": gt}
 
 
 class Condition(Struct, frozen=True, gc=False):
-    """A test of an answer v where many are right: `coefficients · v`, compared with 0."""
+    """A test of an answer v where many are right: `coefficients · v + constant`, compared with 0."""
 
     coefficients: Vector
     relation: Literal["<", "<=", ">=", ">"]
     failure: str  # what the student is told when it does not hold
+    constant: Decimal = ZERO
 
     def holds(self, values: Vector) -> bool:
-        product = reduce(ARITHMETIC.add, map(ARITHMETIC.multiply, self.coefficients, values))
+        product = reduce(ARITHMETIC.add, map(ARITHMETIC.multiply, self.coefficients, values), self.constant)
         return bool(_RELATIONS[self.relation](product, 0))
 
 
