@@ -24,15 +24,44 @@ def paper_size_named(name: str) -> PaperSize:
     return size
 
 
-class Student(Struct, frozen=True):
+class Student(Struct, frozen=True, omit_defaults=True):
     id: str
     name: str
+    # What else the roster gave that a grade import needs, by our names for its columns: any of
+    # canvas_id, sis_user_id, sis_login_id, username, email and section.
+    platform: dict[str, str] = {}
 
 
-class Paper(Struct, frozen=True):
-    version: str
+class Paper(Struct, frozen=True, omit_defaults=True):
+    version: str  # a number from 1 or, with a roster, the student's id
     student: Student | None
     questions: tuple[Question, ...]
+    slots: tuple[int, ...] = ()  # if shuffled: each question's number in the unshuffled exam
+
+    def by_slot(self) -> dict[int, Question]:
+        """The questions in printed order, by their numbers in the unshuffled exam."""
+        return dict(zip(self.slots or range(1, len(self.questions) + 1), self.questions, strict=True))
+
+
+class Division(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A section of the exam file, as the papers have it."""
+
+    title: str = ""
+    instructions: str = ""
+    count: int
+    stream: str  # names its random streams
+    revision: str  # changes with all that its questions depend on
+
+
+class Front(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What an exam prints around its questions."""
+
+    course: str = ""
+    date: str = ""
+    duration: str = ""
+    instructions: str = ""
+    formula_sheet: bool | str = False  # true gathers the formulas of the worked solutions
+    sections: tuple[Division, ...]
 
 
 class Record(Struct, frozen=True, kw_only=True):
@@ -41,12 +70,17 @@ class Record(Struct, frozen=True, kw_only=True):
     seed: int
     paper_size: PaperSize = "a4"
     conventions: Conventions = field(default_factory=Conventions)
-    mistakes: dict[str, dict[str, Mistake]] = {}  # by family; filled in on saving
+    exam: Front | None = None  # None for a practice sheet
+    mistakes: dict[str, dict[str, Mistake]] = {}  # by `_owner`; filled in on saving
     papers: tuple[Paper, ...]
 
 
 class _Header(Struct):
     format: int
+
+
+def _owner(question: Question) -> str:
+    return f"{question.family}/{question.source}" if question.source else question.family
 
 
 def encode_record(record: Record) -> bytes:
@@ -55,7 +89,7 @@ def encode_record(record: Record) -> bytes:
     papers = []
     for paper in record.papers:
         for question in paper.questions:
-            mistakes.setdefault(question.family, {}).update(question.mistakes)
+            mistakes.setdefault(_owner(question), {}).update(question.mistakes)
         papers.append(replace(paper, questions=tuple(replace(each, mistakes={}) for each in paper.questions)))
     mistakes = {family: dict(sorted(named.items())) for family, named in mistakes.items()}
     data = msgspec.json.encode(replace(record, papers=tuple(papers), mistakes=mistakes))
@@ -79,5 +113,5 @@ def read_record(folder: Path) -> Record:
         raise QbankError(f"{path} is damaged or is not a qbank record ({error}). Restore it from a copy.") from None
     for paper in record.papers:
         for question in paper.questions:
-            force_setattr(question, "mistakes", record.mistakes.get(question.family, {}))
+            force_setattr(question, "mistakes", record.mistakes.get(_owner(question), {}))
     return record

@@ -1,0 +1,122 @@
+"""The exam file: what to print at the top of each paper, and the sections to draw."""
+
+from datetime import date, time
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from msgspec import field
+from msgspec.structs import replace
+
+from qbank import limits
+from qbank.errors import QbankError
+from qbank.papers.record import PaperSize
+from qbank.questions.spec import Spec
+from qbank.reading import convert, read_data, slug
+
+FORMAT = 1
+MOST_POINTS = 1_000  # for one question
+LONGEST_LINE = 200  # characters in a title, a course, a date or a duration
+LONGEST_TEXT = 20_000  # and in instructions or a formula sheet
+
+
+class Settings(Spec, frozen=True, kw_only=True):
+    """What a section can set for itself, or take from the top of the file."""
+
+    points: Decimal | None = None  # for each question
+    shuffle: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.points is not None and not 0 <= self.points <= MOST_POINTS:
+            raise QbankError(f"points must be from 0 to {MOST_POINTS:,}, not {self.points}.")
+
+
+class Section(Settings, frozen=True, kw_only=True):
+    title: str = ""
+    instructions: str = ""
+    family: tuple[str, ...] = ()
+    question: tuple[str, ...] = ()  # own questions, by name
+    tags: tuple[str, ...] = ()  # or by tag
+    count: int | None = None
+    pick: int | None = None
+    seed: int | None = None  # another value draws this section again
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not (self.family or self.question or self.tags):
+            raise QbankError("say what to ask with 'family', 'question' or 'tags'.")
+        if self.count is not None and self.pick is not None:
+            raise QbankError("'count' and 'pick' both say how many questions. Give one of them.")
+        for name in ("count", "pick"):
+            if (number := getattr(self, name)) is not None:
+                limits.within(name, number, 1, limits.QUESTIONS)
+        _not_too_long(self, LONGEST_LINE, "title")
+        _not_too_long(self, LONGEST_TEXT, "instructions")
+
+    @property
+    def spec(self) -> Spec:
+        return Spec(**{name: getattr(self, name) for name in Spec.__struct_fields__})
+
+
+class Exam(Settings, frozen=True, kw_only=True):
+    format: int = FORMAT
+    title: str = "Exam"
+    course: str = ""
+    date: str = ""
+    duration: str = ""
+    instructions: str = ""
+    formula_sheet: bool | str = False
+    paper: PaperSize = "a4"
+    seed: int | None = None
+    bank: tuple[str, ...] = ()  # files or folders of own questions
+    sections: tuple[Section, ...] = field(default=(), name="section")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.sections:
+            raise QbankError("an exam needs at least one [[section]]. `qbank init` writes an example.")
+        limits.within("the number of sections", len(self.sections), 1, limits.QUESTIONS)
+        _not_too_long(self, LONGEST_LINE, "title", "course", "date", "duration")
+        _not_too_long(self, LONGEST_TEXT, "instructions", "formula_sheet")
+
+
+def _not_too_long(table: Settings, most: int, *names: str) -> None:
+    for name in names:
+        if len(str(getattr(table, name))) > most:
+            raise QbankError(f"'{name}' is longer than the limit of {most:,} characters.")
+
+
+def read_exam(path: Path) -> Exam:
+    """The exam, with the settings at the top of the file filled into each section and `bank` as full paths."""
+    data = read_data(path)
+    if not isinstance(data, dict):
+        raise QbankError(f"{path}: an exam file is a table of keys, such as title and section.")
+    data = {key: _as_text(slug(key), value) for key, value in data.items()}
+    top = {slug(key): value for key, value in data.items()}
+    if isinstance(top.get("format"), int) and top["format"] > FORMAT:
+        raise QbankError(f"{path} has format {top['format']}, for a newer qbank. Upgrade qbank to open it.")
+    exam = convert(data, Exam, str(path))
+    typed = top["section"] if isinstance(top["section"], list) else [top["section"]]
+    sections = []
+    for number, (section, keys) in enumerate(zip(exam.sections, typed, strict=True), 1):
+        own = set(map(slug, keys))
+        if "conventions" in own:
+            raise QbankError(
+                f"{path}: section {number}: conventions hold for a whole exam. Give them as [conventions]."
+            )
+        inherited = {name: getattr(exam, name) for name in Settings.__struct_fields__ if name not in own}
+        sections.append(replace(section, **inherited))
+    bank = tuple(str(path.parent / Path(each.replace("\\", "/")).expanduser()) for each in exam.bank)
+    return replace(exam, sections=tuple(sections), bank=bank)
+
+
+def _as_text(key: str, value: Any) -> Any:
+    """Words that the file may give as a TOML date, a number of minutes or a list of paragraphs."""
+    if isinstance(value, date | time):
+        return value.isoformat().replace("T", " ")
+    if key == "duration" and str(value).isdigit():
+        return f"{value} minutes"
+    if key in ("instructions", "formula_sheet") and isinstance(value, list):
+        return "\n\n".join(map(str, value))
+    return value

@@ -1,0 +1,33 @@
+"""The seed of an exam whose file gives none."""
+
+from pathlib import Path
+
+from qbank.errors import QbankError
+from qbank.papers.exam_file import Exam
+from qbank.papers.streams import new_seed
+from qbank.reading import read_text
+
+
+def seed_file(path: Path) -> Path:
+    return path.with_name(f"{path.name}.seed")
+
+
+def exam_seed(path: Path, exam: Exam, given: int | None = None) -> int:
+    """The seed given, or the file's, or a random one that is kept beside the file.
+
+    One made from the title would need no file, but a student could make it too, and print the key.
+    """
+    if given is not None:
+        return given
+    if exam.seed is not None:
+        return exam.seed
+    kept, advice = seed_file(path), f"Put a line such as `seed = {new_seed()}` at the top of {path}."
+    if not kept.exists():
+        try:
+            kept.write_text(f"{new_seed()}\n", encoding="utf-8")
+        except OSError as error:
+            raise QbankError(f"the exam has no seed, and {kept} cannot keep one ({error.strerror}). {advice}") from None
+    try:
+        return int(read_text(kept))
+    except ValueError:
+        raise QbankError(f"{kept} should hold the exam's seed and nothing else. {advice}") from None

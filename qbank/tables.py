@@ -1,0 +1,133 @@
+"""Tables as spreadsheets and course platforms save them: CSV, tab-separated text and .xlsx."""
+
+import csv
+import io
+import re
+import unicodedata
+import warnings
+import zipfile
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from qbank import limits
+from qbank.errors import QbankError
+from qbank.reading import read_bytes, read_text
+
+SEPARATORS = ",;\t|"
+HEADER_WITHIN = 50  # rows from the top
+_OLD_EXCEL, _ZIP = b"\xd0\xcf\x11\xe0", b"PK\x03\x04"
+
+
+@dataclass(frozen=True)
+class Row:
+    number: int  # as a spreadsheet shows it
+    cells: tuple[str, ...]
+
+    def cell(self, column: int | None) -> str:
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+
+@dataclass(frozen=True)
+class Table:
+    path: Path
+    header: Row
+    rows: tuple[Row, ...]  # below the header, without empty rows
+
+    def column(self, *names: str) -> int | None:
+        """The column that has the first of these names to be there, matched loosely."""
+        headings = [loose(cell) for cell in self.header.cells]
+        for name in map(loose, names):
+            if name and name in headings:
+                found = [index for index, heading in enumerate(headings) if heading == name]
+                if any(row.cell(other) != row.cell(found[0]) for other in found[1:] for row in self.rows):
+                    heading = self.header.cells[found[0]]
+                    raise QbankError(f"{self.path} has {len(found)} columns called '{heading}'. Rename all but one.")
+                return found[0]
+        return None
+
+
+def loose(heading: str) -> str:
+    """A heading without case, accents, spaces or punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", heading).casefold()))
+
+
+def read_table(path: Path, headings: Iterable[str]) -> Table:
+    """The table whose header is the first row with the most of these headings, or else the widest near the top."""
+    wanted = set(map(loose, headings))
+
+    def fit(row: Row) -> tuple[int, int]:
+        found = wanted.intersection(map(loose, row.cells))
+        return len(found), 0 if found else sum(map(bool, row.cells))
+
+    data = read_bytes(path)
+    if data.startswith(_OLD_EXCEL):
+        raise QbankError(f"{path} is an old or password-protected Excel workbook. Save it as plain .xlsx or as CSV.")
+    try:
+        # Each sheet of a workbook, or the text split at each separator.
+        readings = _sheets(data) if data.startswith(_ZIP) else _splits(read_text(path))
+        tops = [(list(islice(rows, HEADER_WITHIN)), rows) for rows in readings]
+        top, rest = max(tops, key=lambda each: max(map(fit, each[0]), default=(0, 0)))
+        if not top:
+            raise QbankError(f"{path} is empty.")
+        header = max(top, key=fit)
+        rows = tuple(row for row in (*top, *islice(rest, limits.ROWS)) if row.number > header.number)
+    except _Unreadable as error:
+        raise QbankError(f"{path} cannot be read as a table: {error}. Save it again as .xlsx or CSV.") from None
+    if len(rows) > limits.ROWS:
+        raise QbankError(f"{path} has more than the limit of {limits.ROWS:,} rows.")
+    return Table(path, header, rows)
+
+
+class _Unreadable(Exception):
+    pass
+
+
+def _rows(table: Iterable[Iterable[str]]) -> Iterator[Row]:
+    try:
+        for number, cells in enumerate(table, 1):
+            row = Row(number, tuple(unicodedata.normalize("NFC", _unwrapped(cell.strip())) for cell in cells))
+            if any(row.cells):
+                yield row
+    except Exception as error:  # a damaged workbook fails in many ways, and only once it is read
+        raise _Unreadable(error) from None
+
+
+def _unwrapped(cell: str) -> str:
+    """`="0041"` is how exports make Excel keep leading zeros."""
+    return cell[2:-1] if len(cell) > 2 and cell.startswith('="') and cell.endswith('"') else cell
+
+
+def _splits(text: str) -> list[Iterator[Row]]:
+    return [_rows(csv.reader(io.StringIO(text), delimiter=each, skipinitialspace=True)) for each in SEPARATORS]
+
+
+def _sheets(data: bytes) -> list[Iterator[Row]]:
+    import openpyxl
+
+    try:
+        if sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(data)).infolist()) > limits.UNPACKED_BYTES:
+            raise ValueError(f"unpacked, it passes the limit of {limits.UNPACKED_BYTES // 10**6} MB")
+        with warnings.catch_warnings(action="ignore"):  # about styles that it does not know
+            sheets: list[Any] = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets
+        for sheet in sheets:
+            sheet.reset_dimensions()  # some programs write wrong ones
+    except Exception as error:
+        raise _Unreadable(error) from None
+    return [_rows(map(_shown, row) for row in islice(sheet.rows, 2**20)) for sheet in sheets] or [iter(())]
+
+
+def _shown(cell: Any) -> str:
+    value = cell.value
+    if isinstance(value, datetime) and value.time() == time():
+        value = value.date()
+    if isinstance(value, date | time):
+        return value.isoformat()
+    if type(value) not in (int, float):
+        return "" if value is None else str(value)
+    digits = f"{value:.15g}"
+    # An id kept as a number gets its leading zeros from the cell's format.
+    return digits.zfill(len(cell.number_format)) if re.fullmatch("0+", cell.number_format or "") else digits
