@@ -1,0 +1,75 @@
+"""The LaTeX that an instructor's maths may use. tests/test_bank_tex.py sets each entry in every renderer."""
+
+
+def _commands(names: str) -> list[str]:
+    return ["\\" + name for name in names.split()]
+
+
+def _symbols(pairs: str) -> dict[str, str]:
+    return {"\\" + pair[1:]: pair[0] for pair in pairs.split()}
+
+
+# Each command, with the character that it prints. That character may be typed in its place.
+GREEK = _symbols(
+    "αalpha βbeta γgamma δdelta ϵepsilon εvarepsilon ζzeta ηeta θtheta ϑvartheta ιiota κkappa λlambda μmu νnu ξxi "
+    "πpi ρrho σsigma τtau υupsilon ϕphi φvarphi χchi ψpsi ωomega "
+    "ΓGamma ΔDelta ΘTheta ΛLambda ΞXi ΠPi ΣSigma ΦPhi ΨPsi ΩOmega"
+)
+SIGNS = _symbols(
+    "×times ⋅cdot ÷div ±pm ∓mp ∗ast ⋆star ∘circ ⊙odot ⊕oplus ⊗otimes ∩cap ∪cup ∧wedge ∨vee ¬neg "
+    "≤le ≥ge ≠ne ≈approx ∼sim ≃simeq ≡equiv ∝propto ≪ll ≫gg ∈in ∉notin ⊂subset ⊆subseteq ∣mid ⟂perp "
+    "→to ←leftarrow ↔leftrightarrow ⇒Rightarrow ⇐Leftarrow ⇔Leftrightarrow ↦mapsto "
+    "∂partial ∇nabla ∞infty ℓell ⊤top ′prime ∀forall ∃exists ∅emptyset …ldots ⋯cdots ⋮vdots ⋱ddots "
+    "∑sum ∏prod ∫int"
+)
+FUNCTIONS = _commands("exp ln log sin cos tan sinh cosh tanh arctan max min arg det dim lim sup inf")
+SPACES = _commands(", : ; quad qquad")
+# Those that can follow \left and \right.
+DELIMITERS = [*"()[]|", *_commands("{ } | langle rangle lfloor rfloor lceil rceil")]
+SYMBOLS = {*GREEK, *SIGNS, *FUNCTIONS, *SPACES, *DELIMITERS, *"+-=<>/,;:.!?", r"\%"}
+
+# How many arguments each takes.
+WRAPPERS = {
+    **dict.fromkeys(_commands("frac dfrac tfrac binom"), 2),
+    **dict.fromkeys(_commands("sqrt hat tilde bar vec dot ddot overline"), 1),
+    **dict.fromkeys(_commands("mathbf mathrm mathit mathsf mathcal mathbb boldsymbol"), 1),
+}
+CAPITALS_ONLY = _commands("mathcal mathbb")  # pdflatex prints other symbols for small letters and digits
+WORDS = _commands("text operatorname")
+
+# The most columns that each can have.
+ENVIRONMENTS = {"matrix": 20, "pmatrix": 20, "bmatrix": 20, "vmatrix": 20, "cases": 2, "aligned": 2}
+OTHER_ENVIRONMENTS = {"align": "aligned", "align*": "aligned", "split": "aligned"}
+
+# Other spellings. Sizes and tight spacing are dropped, since the renderers do not agree on them.
+ALIASES = {
+    **{character: command for command, character in (GREEK | SIGNS).items()},
+    **{"\\" + other: "\\" + usual for other, usual in (pair.split("=") for pair in (
+        "leq=le geq=ge leqslant=le geqslant=ge neq=ne rightarrow=to longrightarrow=to gets=leftarrow "
+        "implies=Rightarrow iff=Leftrightarrow land=wedge lor=vee lnot=neg dots=ldots varnothing=emptyset "
+        "intercal=top lbrace={ rbrace=} Vert=| lVert=| rVert=| widehat=hat widetilde=tilde bm=boldsymbol "
+        "textrm=text textnormal=text mbox=text"
+    ).split())},
+    **dict.fromkeys(_commands("vert lvert rvert"), "|"),
+    **dict.fromkeys(_commands("displaystyle textstyle limits nolimits !"), ""),
+    **{f"\\{size}{side}": "" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r")},
+    **{r"\lt": "<", r"\gt": ">", r"\colon": ":", "*": r"\ast", "~": r"\;", "\\ ": r"\;"},
+    **{"−": "-", "–": "-", "·": r"\cdot", "µ": r"\mu", "’": "'", "‖": r"\|"},
+}  # fmt: skip
+
+ADVICE = {
+    "%": r"Write \% for a per cent sign.",
+    "&": "It belongs inside a matrix, cases or aligned.",
+    "\\\\": "It belongs inside a matrix, cases or aligned.",
+    "}": "It has no { before it.",
+    '"': r"Put words in \text{...}.",
+    r"\right": r"It has no \left before it.",
+    r"\end": r"It has no \begin before it.",
+    r"\not": r"Use \ne or \notin.",
+    r"\over": r"Use \frac.",
+    **dict.fromkeys(_commands("bf textbf"), r"Use \mathbf."),
+    **dict.fromkeys(_commands("it textit emph"), r"Use \mathit."),
+    **dict.fromkeys(_commands("rm texttt mathtt"), r"Use \mathrm or \text."),
+    **dict.fromkeys(_commands("def let newcommand renewcommand DeclareMathOperator"), "Write macros out in full."),
+    **dict.fromkeys([*_commands("_ & # $"), "#", "$"], "Write it outside the maths."),
+}

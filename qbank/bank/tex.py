@@ -1,0 +1,221 @@
+"""An instructor's LaTeX maths, parsed and written out again in a form that every renderer reads alike.
+
+Nothing is passed through unread, so the result holds only what `commands.py` allows, with every argument in braces.
+"""
+
+import re
+from collections.abc import Container
+from functools import lru_cache
+
+from qbank.bank import commands as known
+from qbank.errors import QbankError, unknown
+
+LONGEST = 1000  # characters in one formula
+DEEPEST = 10  # groups inside groups
+MOST_ROWS = 20
+
+_TOKEN = re.compile(r"\\(?:begin|end) ?\{[a-zA-Z*]+\}|\\\\(?:\[[-\d.]+[a-z]{2}\])?|\\[a-zA-Z]+|\\?.", re.DOTALL)
+_WORDS = re.compile(r"[A-Za-z0-9À-ÖØ-öø-ÿ .,;:!?()/+=-]*")
+_OPENING, _CLOSING = ("(", "[", r"\{"), (")", "]", r"\}")
+_END = "the end"
+
+
+@lru_cache(maxsize=4096)
+def checked_maths(tex: str) -> str:
+    """The formula as it is to be stored and printed. Raises `QbankError` for anything that is not allowed."""
+    tex = " ".join(tex.split())
+    try:
+        if len(tex) > LONGEST:
+            raise QbankError(f"a formula can have {LONGEST:,} characters. Split it.")
+        checked = _Parser(tex).row({_END})
+        if not checked.strip("{} "):
+            raise QbankError("there is nothing in it.")
+    except QbankError as error:
+        shown = "".join(filter(str.isprintable, tex[:60])) + "…" * (len(tex) > 60)
+        raise QbankError(f"in the maths '{shown}': {error}") from None
+    return checked
+
+
+class _Parser:
+    def __init__(self, tex: str) -> None:
+        typed = _TOKEN.findall(tex.replace("{,}", r"\text{,}").replace("...", "…").replace("||", "‖"))
+        self.tokens = [_END, *reversed(typed)]  # the next is last
+        self.depth = 0
+        self.marks: set[str] = set()  # the scripts on the atom that was read last
+
+    def peek(self) -> str:
+        """The next token that is not a space, in its usual spelling."""
+        while (token := known.ALIASES.get(self.tokens[-1], self.tokens[-1])) in ("", " "):
+            self.tokens.pop()
+        return "\\\\" if token.startswith("\\\\") else token.replace(" {", "{")
+
+    def take(self) -> str:
+        token = self.peek()
+        if token == _END:
+            raise QbankError("it ends too soon. Close each brace and give each command its argument.")
+        self.tokens.pop()
+        return token
+
+    def row(self, ends: Container[str]) -> str:
+        """Everything up to one of `ends`, which is left to be taken."""
+        atoms: list[str] = []
+        while self.peek() not in ends:
+            self.marks = set()
+            atoms.append("{}" if self.peek() in ("^", "_", "'") else self.atom())
+            # Typst has no unseen brackets, so a script on a group lands on its last atom.
+            atoms.extend(filter(None, [self.scripts(self.marks if atoms[-1].startswith("{") else set())]))
+        return _joined(_paired(atoms))
+
+    def scripts(self, already: set[str]) -> str:
+        primes, found = "", dict[str, str]()
+        while self.peek() in ("^", "_", "'"):
+            mark = self.take()
+            if mark.replace("'", "^") in (*found, *already):
+                raise QbankError("a symbol has two subscripts or two superscripts. Use brackets.")
+            if mark == "'":
+                primes += r"\prime "
+            else:
+                found[mark] = self.argument()
+        below, above = found.get("_"), (primes + found.get("^", "")).strip()
+        self.marks = already | {mark for mark, script in (("_", below), ("^", above)) if script}
+        return (f"_{{{below}}}" if below else "") + (f"^{{{above}}}" if above else "")
+
+    def argument(self) -> str:
+        braced = self.peek() == "{"
+        atom = self.atom()
+        inside = atom[1:-1] if braced else _joined(_paired([atom]))
+        if not inside.strip("{}"):
+            raise QbankError("an argument is empty. Fill it in or leave it out.")
+        return inside
+
+    def atom(self) -> str:
+        token = self.take()
+        if token in known.SYMBOLS or (token.isascii() and token.isalnum()):
+            return token
+        if self.depth == DEEPEST:
+            raise QbankError(f"it is nested more than {DEEPEST} deep.")
+        self.depth += 1
+        atom = self.compound(token)
+        self.depth -= 1
+        return atom
+
+    def compound(self, token: str) -> str:
+        if token == "{":
+            return f"{{{self.closed('}')}}}"
+        if token in known.WORDS:
+            return f"{token}{{{self.words(token)}}}"
+        if token == r"\left":
+            opening, inside, closing = self.delimiter(), self.closed(r"\right"), self.delimiter()
+            if (opening == r"\{") != (closing == r"\}") or opening == r"\}" or closing == r"\{":
+                raise QbankError(r"\left\{ goes with \right\}. For a brace on one side, use cases.")
+            return _joined([rf"\left{opening}", inside, rf"\right{closing}"])
+        if token.startswith(r"\begin{"):
+            return self.environment(token[7:-1])
+        if token not in known.WRAPPERS:
+            raise _refusal(token)
+        if token == r"\sqrt" and self.peek() == "[":
+            self.take()
+            if not (degree := self.closed("]")).isalnum():
+                raise QbankError("the degree of a root must be a number or a letter. Use a power.")
+            return rf"\sqrt[{degree}]{{{self.argument()}}}"
+        arguments = [self.argument() for _ in range(known.WRAPPERS[token])]
+        if token in known.CAPITALS_ONLY and not re.fullmatch("[A-Z]", arguments[0]):
+            raise QbankError(rf"{token} takes one capital letter. Use \mathbf for anything else.")
+        if token == r"\mathbf" and arguments[0] in known.GREEK:
+            token = r"\boldsymbol"  # in pdflatex, \mathbf leaves a Greek letter as it is
+        return token + "".join(f"{{{argument}}}" for argument in arguments)
+
+    def closed(self, end: str) -> str:
+        inside = self.row({end, _END})
+        if self.peek() == _END:
+            raise QbankError(f"{end} is missing.")
+        self.take()
+        return inside
+
+    def delimiter(self) -> str:
+        token = self.take()
+        if token not in (*known.DELIMITERS, "."):
+            raise QbankError(rf"\left and \right need a bracket after them, not {token}.")
+        return token
+
+    def words(self, command: str) -> str:
+        if self.take() != "{":
+            raise QbankError(f"{command} needs its words in braces.")
+        words, braces = "", 1
+        while braces:
+            if (token := self.tokens.pop()) == _END:
+                raise QbankError("} is missing.")
+            braces += (token == "{") - (token == "}")
+            words += " " if known.ALIASES.get(token, token) in known.SPACES else "" if token in "{}" else token
+        if command == r"\operatorname":
+            words = words.replace(" ", "")
+            if not re.fullmatch("[A-Za-z][A-Za-z0-9]*", words):
+                raise QbankError(r"\operatorname takes letters and digits alone.")
+        elif not words or "--" in words or not _WORDS.fullmatch(words):
+            raise QbankError(r"\text takes Latin letters, digits and plain punctuation. Put the rest outside it.")
+        return words
+
+    def environment(self, typed: str) -> str:
+        name, end = known.OTHER_ENVIRONMENTS.get(typed, typed), rf"\end{{{typed}}}"
+        if name not in known.ENVIRONMENTS:
+            raise unknown("environment", name, known.ENVIRONMENTS)
+        if self.depth > 1 and name in ("cases", "aligned"):
+            raise QbankError(f"{name} cannot be inside braces or another environment.")
+        rows, mark = list[list[str]](), "\\\\"
+        while mark != end:
+            if mark == "\\\\":
+                rows.append([])
+            rows[-1].append(self.row({"&", "\\\\", end, _END}))
+            if self.peek() == _END:
+                raise QbankError(f"{end} is missing.")
+            mark = self.take()
+        rows = [row for row in rows if any(row)]
+        widths = set(map(len, rows))
+        if not 0 < len(rows) <= MOST_ROWS or max(widths) > known.ENVIRONMENTS[name]:
+            raise QbankError(f"{name} takes 1 to {MOST_ROWS} rows of up to {known.ENVIRONMENTS[name]} columns.")
+        if name.endswith("matrix") and len(widths) > 1:
+            raise QbankError("the rows of a matrix have different lengths.")
+        # LaTeX would take a bracket at the start of a row for an option.
+        body = r" \\ ".join("{}" * row[0].startswith("[") + " & ".join(row) for row in rows)
+        return rf"\begin{{{name}}} {body} \end{{{name}}}"
+
+
+def _paired(atoms: list[str]) -> list[str]:
+    """Typst would take a bracket without a partner for the end of an argument, so it is set as text."""
+    waiting, alone = list[int](), list[int]()
+    for index, atom in enumerate(atoms):
+        if atom in _OPENING:
+            waiting.append(index)
+        elif atom in _CLOSING and waiting:
+            waiting.pop()
+        elif atom in _CLOSING:
+            alone.append(index)
+    for index in waiting + alone:
+        if atoms[index] in (r"\{", r"\}"):
+            raise QbankError(rf"{atoms[index]} has no partner. For a brace on one side, use cases.")
+        atoms[index] = rf"\text{{{atoms[index]}}}"
+    return atoms
+
+
+def _joined(atoms: list[str]) -> str:
+    """With spaces round signs, and wherever two atoms would otherwise be read as one."""
+    line = last = ""
+    for atom in filter(None, atoms):
+        after_command = re.search(r"\\[a-zA-Z]+$", last) and atom[0] not in "_^()"
+        beside_sign = {last, atom} & {*"=<>+"} or (atom == "-" and last not in _OPENING)
+        after_minus = last == "-" and line.endswith(" -") and not line.endswith((", -", "= -", "< -", "> -"))
+        spaced = last and atom[0] not in "_^" and (after_command or beside_sign or after_minus or last == ",")
+        line, last = f"{line} {atom}" if spaced else line + atom, atom
+    return line
+
+
+def _refusal(token: str) -> QbankError:
+    from difflib import get_close_matches
+
+    token = r"\end" if token.startswith(r"\end{") else token
+    nearest = get_close_matches(token[:40], [*known.SYMBOLS, *known.WRAPPERS, *known.WORDS], n=1, cutoff=0.75)
+    advice = known.ADVICE.get(token) or (f"Did you mean {nearest[0]}?" if nearest else "")
+    if not advice and re.fullmatch(r"\\[a-zA-Z]+", token):
+        advice = rf"For a function, use \operatorname{{{token[1:40]}}}."
+    shown = token[:40] if token.isprintable() else f"the character U+{ord(token[-1]):04X}"
+    return QbankError(f"{shown} is not allowed here. {advice}".strip())
