@@ -18,6 +18,9 @@ from qbank.numbers import read_number
 
 T = TypeVar("T")
 
+# What Windows, macOS and Excel write. Among all code pages, a short file would be guessed wrongly.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
 
 def read_bytes(path: Path) -> bytes:
     with path.open("rb") as file:
@@ -30,9 +33,9 @@ def read_bytes(path: Path) -> bytes:
 def read_text(path: Path) -> str:
     from charset_normalizer import from_bytes
 
-    text = from_bytes(read_bytes(path)).best()
+    text = from_bytes(read_bytes(path), cp_isolation=_ENCODINGS).best()
     if text is None:
-        raise QbankError(f"{path} is not a text file. Save it as UTF-8 text.")
+        raise QbankError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8 text.")
     if not str(text).strip():
         raise QbankError(f"{path} is empty.")
     return "\n".join(str(text).splitlines())

@@ -44,12 +44,7 @@ OTHER_ENVIRONMENTS = {"align": "aligned", "align*": "aligned", "split": "aligned
 # Other spellings. Sizes and tight spacing are dropped, since the renderers do not agree on them.
 ALIASES = {
     **{character: command for command, character in (GREEK | SIGNS).items()},
-    **{"\\" + other: "\\" + usual for other, usual in (pair.split("=") for pair in (
-        "leq=le geq=ge leqslant=le geqslant=ge neq=ne rightarrow=to longrightarrow=to gets=leftarrow "
-        "implies=Rightarrow iff=Leftrightarrow land=wedge lor=vee lnot=neg dots=ldots varnothing=emptyset "
-        "intercal=top lbrace={ rbrace=} Vert=| lVert=| rVert=| widehat=hat widetilde=tilde bm=boldsymbol "
-        "textrm=text textnormal=text mbox=text"
-    ).split())},
+    **{"\\" + other: "\\" + usual for other, usual in (pair.split("=") for pair in ["leq=le", "geq=ge", "leqslant=le", "geqslant=ge", "neq=ne", "rightarrow=to", "longrightarrow=to", "gets=leftarrow", "implies=Rightarrow", "iff=Leftrightarrow", "land=wedge", "lor=vee", "lnot=neg", "dots=ldots", "varnothing=emptyset", "intercal=top", "lbrace={", "rbrace=}", "Vert=|", "lVert=|", "rVert=|", "widehat=hat", "widetilde=tilde", "bm=boldsymbol", "textrm=text", "textnormal=text", "mbox=text"])},
     **dict.fromkeys(_commands("vert lvert rvert"), "|"),
     **dict.fromkeys(_commands("displaystyle textstyle limits nolimits !"), ""),
     **{f"\\{size}{side}": "" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r")},

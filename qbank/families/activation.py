@@ -42,7 +42,6 @@ class ActivationAlone(Calculation[Plan, Problem]):
     summary = "f(z) alone"
     tags = ("forward_pass",)
     problem_type = Problem
-    leeway = 0.08
     mistakes = tuple(
         dict.fromkeys(
             (

@@ -29,7 +29,6 @@ from qbank.questions.spec import Spec
 ProblemT = TypeVar("ProblemT")
 
 ATTEMPTS = 400  # failed draws in a row before giving up
-AUDITIONS = 12  # sound problems to look through for options that hide the key
 REPEAT = "every problem that fits has been used"
 
 
@@ -61,7 +60,6 @@ class Solved(Generic[ProblemT]):
 
 class Calculation(Family[PlanT], Generic[PlanT, ProblemT]):
     problem_type: type[ProblemT]
-    leeway = 0.2  # see `Lottery`; lower it if the family has few mistakes and fails the guessing test
 
     @abstractmethod
     def draw(self, plan: PlanT, rng: Generator) -> ProblemT:
@@ -141,18 +139,23 @@ class Calculation(Family[PlanT], Generic[PlanT, ProblemT]):
     ) -> Question | None:
         lottery: Lottery[Solved[ProblemT]] | None = None
         for solved in draws:
-            if lottery is None:
-                shares = {spec.shows: 1.0} if spec.shows else self.featured(solved.problem)
-                featured = {name: share for name, share in shares.items() if name in solved.work.chances}
-                lottery = Lottery(spec.options, featured, self.leeway, spec.places, rng)
+            lottery = lottery or self._lottery(solved, spec, rng)
             if not lottery.enter(solved, _joined(solved.key), self._candidates(solved, spec)):
                 reasons[self._too_few(spec)] += 1
-            elif lottery.fair or lottery.problems == AUDITIONS:
+            elif lottery.fair:
                 break
-        if lottery is None or not lottery.problems:
+        if lottery is None or not lottery.excess:
             return None
         solved, offered = lottery.draw()
         return self._written_up(solved, spec, offered, rng)
+
+    def _lottery(self, solved: Solved[ProblemT], spec: Spec, rng: Generator) -> Lottery[Solved[ProblemT]]:
+        problem = solved.problem
+        shares = {spec.shows: 1.0} if spec.shows else self.featured(problem)
+        featured = {name: share for name, share in shares.items() if name in solved.work.chances}
+        network = (problem.layers[-1].activation, problem.loss) if isinstance(problem, Problem) else ()
+        kind = (self.name, spec.level, *network, *solved.key, *featured, spec.options)
+        return Lottery(" ".join(map(str, filter(None, kind))), spec.options, featured, spec.places, rng)
 
     def _too_few(self, spec: Spec) -> str:
         return (

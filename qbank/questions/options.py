@@ -3,15 +3,20 @@
 Mistakes scatter around the right answer, so left alone the key is the middle option, the one most like the
 rest. No single set of options can fool every blind rule, but a lottery over sets can. So a question lists the
 sets that its problem allows and fills a hat with them, each chosen to lower whichever rules are doing best so
-far. If some rule would still beat chance, the sets of another problem join in. Then one set is drawn.
+far. If some rule would still do well, the sets of another problem join in. Then one set is drawn.
+
+Rules that lean towards the key in most questions of a kind start with a handicap, so that they are lowered
+first. benchmarks/calibrate.py measures the handicaps. A kind that has none looks through more problems instead.
 """
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from importlib.resources import files
 from itertools import combinations
 from typing import Generic, TypeVar
 
+import msgspec
 import numpy as np
 from numpy.random import Generator
 
@@ -22,8 +27,14 @@ T = TypeVar("T")
 
 APART = 3  # tolerances between any two options
 MOST_CANDIDATES = 10  # of one problem, which bounds the number of sets
+MOST_PROBLEMS = 8
 TICKETS = 16  # sets in the hat
-PATIENCE = 0.01  # leeway added with each problem entered
+SHORTFALL = 4  # falling short of a featured mistake's share counts as this many tells
+
+# How far above chance the best rule may be on one hat, and how much further with each problem entered.
+# Different rules do best on different questions, so over a paper each stays much nearer to chance.
+LEEWAY, PATIENCE = 0.4, 0.04
+LEEWAY_WITHOUT_HANDICAPS = 0.05
 
 
 @dataclass(frozen=True)
@@ -43,30 +54,42 @@ def stand_alone(answers: Sequence[Vector], tolerances: Vector, places: int) -> l
 
 
 @cache
+def handicaps() -> dict[str, dict[int, int]]:
+    """For each kind of question, the head start of each rule that has one, in the units of a tell."""
+    return msgspec.json.decode(
+        files(__package__).joinpath("handicaps.json").read_bytes(), type=dict[str, dict[int, int]]
+    )
+
+
+@cache
 def _sets(candidates: int, wrong: int) -> Indices:
     """A column of indices for every set of options. The key is 0."""
     return np.array([(0, *others) for others in combinations(range(1, candidates + 1), wrong)]).T
 
 
+def fill_hat(excess: Sequence[Floats], handicap: Mapping[int, int] | None) -> tuple[list[int], bool]:
+    """A hat of rows from the problems' tables of tells, and whether it is fair enough to draw from."""
+    table = np.concatenate(excess)
+    lead = np.zeros(table.shape[1])
+    for rule, start in (handicap or {}).items():
+        lead[rule : rule + 1] = start * TICKETS
+    hat = []
+    for _ in range(TICKETS):
+        pressure = np.maximum(lead + CERTAIN, 0)
+        hat.append(int((table @ (pressure * pressure * pressure)).argmin()))
+        lead += table[hat[-1]]
+    leeway = (LEEWAY_WITHOUT_HANDICAPS if handicap is None else LEEWAY) + PATIENCE * (len(excess) - 1)
+    return hat, len(excess) == MOST_PROBLEMS or lead.max() <= leeway * CERTAIN * TICKETS
+
+
 class Lottery(Generic[T]):
-    """The options of one question. Enter problems until it is `fair`, then `draw`.
+    """The options of one question. Enter problems until it is `fair`, then `draw`."""
 
-    `leeway` is how far above chance the best rule may be on one hat. Different rules do best on different
-    questions, so over a paper each stays much nearer to chance than that.
-    """
-
-    def __init__(self, options: int, featured: Mapping[str, float], leeway: float, places: int, rng: Generator) -> None:
-        self.options, self.featured, self.leeway, self.places, self.rng = (
-            options,
-            featured,
-            leeway,
-            places,
-            rng,
-        )
-        self.problems = 0
+    def __init__(self, kind: str, options: int, featured: Mapping[str, float], places: int, rng: Generator) -> None:
+        self.kind, self.options, self.featured, self.places, self.rng = kind, options, featured, places, rng
         self.fair = False
+        self.excess: list[Floats] = []  # for each problem: a row of tells for each of its sets
         self._entries: list[tuple[T, list[Candidate], Indices]] = []
-        self._excess: list[Floats] = []  # for each entry: by how much each set serves each rule, over chance
         self._hat: list[int] = []
 
     def enter(self, problem: T, key: Vector, candidates: Sequence[Candidate]) -> bool:
@@ -75,24 +98,19 @@ class Lottery(Generic[T]):
         if len(usable) < self.options - 1:
             return False
         sets = _sets(len(usable), self.options - 1)
-        names = [each.mistake for each in usable]
-        for name in (name for name, share in self.featured.items() if share == 1 and name in names):
-            sets = sets[:, (sets == names.index(name) + 1).any(0)]
+        places = {each.mistake: index for index, each in enumerate(usable, 1)}
+        for name in (name for name, share in self.featured.items() if share == 1 and name in places):
+            sets = sets[:, (sets == places[name]).any(0)]
         sets = sets[:, self.rng.permutation(sets.shape[1])]
 
-        answers, believable = (
-            [key, *(each.values for each in usable)],
-            [True, *(each.believable for each in usable)],
-        )
+        answers, believable = [key, *(each.values for each in usable)], [True, *(each.believable for each in usable)]
         excess = [tells(answers, believable, sets, self.places)]
         for name, share in self.featured.items():
-            offered = (sets == (names.index(name) + 1 if name in names else -1)).any(0)
-            # Falling short of a share counts as a tell does, four times over.
-            excess.append(4 * (round(CERTAIN * share) - CERTAIN * offered[None].astype(np.float64)))
+            offered = (sets == places.get(name, -1)).any(0)[None]
+            excess.append(SHORTFALL * (round(CERTAIN * share) - float(CERTAIN) * offered))
         self._entries.append((problem, usable, sets))
-        self._excess.append(np.concatenate(excess).T)
-        self.fair = self._fill_hat() <= self.leeway + PATIENCE * self.problems
-        self.problems += 1
+        self.excess.append(np.concatenate(excess).T)
+        self._hat, self.fair = fill_hat(self.excess, handicaps().get(self.kind))
         return True
 
     def draw(self) -> tuple[T, tuple[str, ...]]:
@@ -110,15 +128,3 @@ class Lottery(Generic[T]):
         alone.sort(key=lambda each: (each.mistake not in self.featured, not each.believable))
         good = sum(each.believable or each.mistake in self.featured for each in alone)
         return alone[: max(min(good, MOST_CANDIDATES), self.options - 1)]
-
-    def _fill_hat(self) -> float:
-        """Fill the hat afresh. Returns how far above chance the best rule scores on it."""
-        excess = np.concatenate(self._excess)
-        lead = np.zeros(excess.shape[1])
-        self._hat = []
-        for _ in range(TICKETS):
-            pressure = np.maximum(lead + CERTAIN, 0)
-            ticket = int((excess @ (pressure * pressure * pressure)).argmin())
-            self._hat.append(ticket)
-            lead += excess[ticket]
-        return float(lead.max()) / (CERTAIN * TICKETS)

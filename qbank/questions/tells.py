@@ -18,9 +18,6 @@ Indices = NDArray[np.intp]
 # Chances are whole numbers out of this, and values whole numbers of units, so every machine agrees on ties.
 CERTAIN = 60
 
-MOST = 1
-DISTANCE_FROM_MEAN, SHARED_ENTRIES = 0, 2
-
 
 def in_units(answers: Sequence[Vector], places: int) -> Floats:
     units: Floats = np.rint(np.array([list(map(float, answer)) for answer in answers]) * 10.0**places)
@@ -40,10 +37,7 @@ def tells(answers: Sequence[Vector], believable: Sequence[bool], sets: Indices, 
         # The same rules again, after striking out the options that cannot be right.
         standing = np.array(believable)[sets[1:]]
         remaining = _chances(lower & standing, level & standing, higher & standing)
-    excess = np.array([everyone, remaining]) - CERTAIN // len(sets)
-    # These rules lean towards the key in every question, so their excess does not average out. Weigh it more.
-    excess[0, MOST, SHARED_ENTRIES] *= 3
-    excess[:, :, DISTANCE_FROM_MEAN] *= 1.5
+    excess: Floats = np.array([everyone, remaining]) - CERTAIN // len(sets)
     return excess.reshape(-1, sets.shape[1])
 
 
