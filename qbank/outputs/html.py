@@ -26,8 +26,13 @@ def delimited_tex(tex: str) -> str:
     return rf"\({escape(tex, quote=False)}\)"
 
 
+def escaped_words(words: str) -> str:
+    # MathJax would take a \( in plain words for the start of maths, unless an element parts the two characters.
+    return escape(typeset(words)).replace("\\", "<span>\\</span>").replace("\n", "<br>")
+
+
 class Html:
-    """A way of writing HTML. `maths` and `figure` return HTML that is already escaped; `image` returns an address.
+    """A way of writing HTML. `maths`, `figure` and `words` return escaped HTML; `image` returns an address.
 
     The defaults need nothing outside the file. `own_styles` is for HTML that will have no style sheet of ours.
     """
@@ -37,9 +42,10 @@ class Html:
         maths: Callable[[str], str] = breakable_mathml,
         figure: Callable[[Figure], str] = svg,
         image: Callable[[Image], str] = data_uri,
+        words: Callable[[str], str] = escaped_words,
         own_styles: bool = False,
     ) -> None:
-        self._maths = maths
+        self._maths, self._words = maths, words
         self.text = lru_cache(maxsize=4096)(self._text)
         filters: dict[str, Callable[..., Any]] = {
             "text": self.text,
@@ -51,7 +57,7 @@ class Html:
         self._markup = Markup("html", filters, autoescape=True)
 
     def _text(self, text: str) -> Safe:
-        return Safe("".join(self._maths(each) if is_maths else _words(each) for is_maths, each in spans(text)))
+        return Safe("".join(self._maths(each) if is_maths else self._words(each) for is_maths, each in spans(text)))
 
     def blocks(self, blocks: Iterable[Block]) -> Safe:
         return Safe(self.render("blocks.html.j2", content=blocks).strip())
@@ -59,8 +65,3 @@ class Html:
     def render(self, name: str, **context: Any) -> str:
         """A template in templates/html. It can use the filters above and import `blocks` from blocks.html.j2."""
         return self._markup.render(name, None, **context)
-
-
-def _words(words: str) -> str:
-    # MathJax would take a \( in plain words for the start of maths, unless an element parts the two characters.
-    return escape(typeset(words)).replace("\\", "<span>\\</span>").replace("\n", "<br>")
