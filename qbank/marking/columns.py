@@ -1,9 +1,17 @@
 """The columns of a responses table that hold the answers."""
 
+import re
 from collections.abc import Iterable
 
 from qbank.papers.record import Paper
 from qbank.questions.question import Question
+
+# 3a, 3 (a), Q3.a, Question 3, and the "3. Find z" or "3 (2 marks)" of a form. Stu3 is from a bubble-sheet reader.
+_HEADING = re.compile(
+    r"(?:q|qn|question|answer|response|item|stu)?[ ._#-]*0*(\d{1,4})(?:\.0)?"
+    r"(?:[ ._-]*\(?([a-z])\)?)?(?:[.:)](?: .*)?| ?[(\[][\d.,/ ]+(?:marks?|points?|pts?)?[)\]])?",
+    re.DOTALL,
+)
 
 
 def question_columns(number: int, question: Question) -> tuple[str, ...]:
@@ -22,3 +30,9 @@ def answer_columns(papers: Iterable[Paper]) -> list[str]:
         for column in question_columns(number, question)
     }
     return [column for _, column in sorted(needed)]
+
+
+def column_named(heading: str) -> tuple[int, str] | None:
+    """The question's number and the part's letter, if any, that a heading stands for."""
+    found = _HEADING.fullmatch(" ".join(heading[:200].lower().split()))
+    return (int(found[1]), found[2] or "") if found else None

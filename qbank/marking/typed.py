@@ -1,32 +1,95 @@
 """Answers as people type them."""
 
 import re
+from collections.abc import Sequence
 from decimal import Decimal
 
 from qbank.content.text import counted
 from qbank.errors import QbankError, unknown
 from qbank.numbers import Vector, read_number
-from qbank.questions.question import Part, Question
+from qbank.questions.question import Option, Part, Question
 from qbank.reading import slug
+
+LONGEST_ANSWER = 10_000  # characters: room for a 20 × 20 matrix
+
+_LETTER = re.compile(r"(?:option )?[(\[]? ?([a-z]) ?[)\].]?", re.IGNORECASE)
+_LABEL = re.compile(r"(?:new )?[^\s=≈,;]{1,30} ?[=≈]|(?<![^\s,;])\(?[a-z]\)")  # `a1 =` or `(b)`
+_BRACKETS = re.compile(r"[\[\](){}]")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}([,. '])(?:\d{2,3}\1)*\d{3}")  # 12,345 and 1,23,456
+_BY = re.compile(r"(?<=\d) ?(?:[x×*]|by) ?(?=\d)", re.IGNORECASE)  # a shape, 4 × 3
+_BETWEEN = r" ?[;|] ?| ?, | "
+_BETWEEN_OR_COMMA = r"[ ,;|]+"
+
+
+def read_option(typed: str, question: Question) -> Option:
+    """A letter: `b`, `(B)`, `B.`"""
+    letter = _LETTER.fullmatch(_tidied(typed))
+    for option in question.options:
+        if letter and option.label == letter[1].upper():
+            return option
+    raise QbankError(f"'{typed.strip()[:40]}' is not one letter from A to {question.options[-1].label}.")
 
 
 def read_answer(typed: str, question: Question, part: Part) -> Vector:
-    """A name, a number or a vector: `nand`, `0,5`, `a = .5`, `[1, -2]`, `1 -2`, `0,5; 1,5`."""
-    entries = len(question.answer[part.name])
+    """A name, a number or a vector: `nand`, `0,5`, `a = .5`, `[1, -2]`, `1 -2`, `0,5; 1,5`, `4x3`."""
+    key, text = question.answer[part.name], _tidied(typed)
     if part.names:
         names = [slug(name) for name in part.names]
-        if slug(typed) not in names:
-            raise unknown("answer", typed.strip(), part.names)
-        return (Decimal(names.index(slug(typed))),)
-    text = re.split(r"[=≈]", typed)[-1].strip()
-    text = re.sub(r"(\^?T|ᵀ)$", "", text)
-    text = re.sub(r"[\[\](){}]", " ", text).strip(" ,;")
-    if entries == 1:
+        if slug(text) not in names:
+            raise unknown("answer", text, part.names)
+        return (Decimal(names.index(slug(text))),)
+    if len(key) == 1:
+        text = _bare(re.split("[=≈]", text)[-1])
+        # Where the answer is a class or a small count, 1.000 is 1.
+        grouped = _THOUSANDS.fullmatch(text) if part.whole else None
+        if grouped and (key[0] >= 100 or not text.endswith("000")):
+            text = text.replace(grouped[1], "")
         return (read_number(text),)
-    text = re.sub(r"\s*/\s*", "/", re.sub(r"([-+−–])\s+", r"\1", text))
+    each_labelled = len(re.findall("[=≈]", text)) == len(key)
+    text = _bare(_LABEL.sub(" ", text) if each_labelled else re.split("[=≈]", text)[-1])
     # A comma with no space after it is a decimal comma, if the entries are then the right number.
-    for separator in (r"\s*[;|]\s*|\s*,\s+|\s+", r"[\s,;|]+"):
-        cells = re.split(separator, text)
-        if len(cells) == entries:
-            return tuple(map(read_number, cells))
-    raise QbankError(f"'{typed.strip()[:40]}' is not {counted(entries, 'number')}. Separate them with spaces.")
+    cells = _split(_BY.sub(" ", text) if part.whole else text, len(key), (_BETWEEN, _BETWEEN_OR_COMMA))
+    if not cells:
+        raise QbankError(f"'{typed.strip()[:40]}' is not {counted(len(key), 'number')}. Separate them with spaces.")
+    return tuple(map(read_number, cells))
+
+
+def split_parts(typed: str, question: Question) -> list[str]:
+    """Each part's share of a cell that answers them all: `0.9; 0.711` or `z = 0.9, a = 0.711`. Empty if unclear."""
+    text, sizes = _tidied(typed), [len(question.answer[part.name]) for part in question.parts]
+    if len(labelled := _LABEL.split(text)[1:]) == len(sizes):
+        return [each.strip(" ,;") for each in labelled] if _in_order(_LABEL.findall(text), question) else []
+    if len(parted := re.split("[;|]", text)) == len(sizes):
+        return parted
+    # A lone 0,5 is one number, and must not pass for two answers.
+    cells = iter(_split(_bare(text), sum(sizes), (_BETWEEN, _BETWEEN_OR_COMMA) if "." in text else (_BETWEEN,)))
+    shares = [" ".join(next(cells, "") for _ in range(size)) for size in sizes]
+    return shares if shares[0].strip() else []
+
+
+def _in_order(labels: Sequence[str], question: Question) -> bool:
+    """Whether the labels are (a), (b)... or start as the parts' symbols do, so that no two can have been swapped."""
+    for label, letter, part in zip(labels, question.part_labels, question.parts, strict=True):
+        initials = (letter,) if label.endswith(")") else (part.name[0], re.sub(r"\\\w+\{", "", part.symbol)[0])
+        if not label.lstrip("(").startswith(initials):
+            return False
+    return True
+
+
+def _tidied(typed: str) -> str:
+    """With single spaces, and without the apostrophe that makes a spreadsheet keep a cell as text."""
+    if len(typed) > LONGEST_ANSWER:
+        raise QbankError(f"an answer can have at most {LONGEST_ANSWER:,} characters.")
+    return " ".join(typed.split()).removeprefix("'")
+
+
+def _bare(text: str) -> str:
+    """Without brackets or a mark of transposition."""
+    text = text.strip().removesuffix("ᵀ").removesuffix("T").removesuffix("^")
+    return " ".join(_BRACKETS.sub(" ", text).split()).strip(" ,;")
+
+
+def _split(text: str, count: int, separators: Sequence[str]) -> list[str]:
+    """The entries, by the first separator that gives the right number of them."""
+    text = re.sub(r" ?/ ?", "/", re.sub(r"([-+−–]) ", r"\1", text))
+    return next((cells for each in separators if len(cells := re.split(each, text)) == count), [])

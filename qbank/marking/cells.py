@@ -1,0 +1,73 @@
+"""One cell of a responses table: a letter, numbers, a mark, or a word that stands for no answer."""
+
+import re
+from decimal import Decimal
+
+from msgspec import Struct
+
+from qbank.errors import QbankError
+from qbank.marking.typed import read_answer, read_option
+from qbank.numbers import Vector, plain, read_number
+from qbank.questions.question import Part, Question
+
+BLANK = ("", "-", "–", "—", "blank")  # bubble-sheet readers write BLANK
+WRONG = "wrong"  # for an answer that cannot be typed, such as a vector of the wrong length
+ABSENT = "absent"
+
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_DATE = re.compile(
+    rf"\d{{1,4}}([-/.])\d\d?\1\d{{2,4}}(?:[ T][\d:]+)?|\d\d?[-. /]+{_MONTH}(?:[-. /]\d+)?|{_MONTH}[-. /]\d+",
+    re.IGNORECASE,
+)
+_FORMULA_ERROR = re.compile(r"#[A-Z/0]+[!?]?|Err:\d+")
+
+
+class Entry(Struct, frozen=True, gc=False):
+    """What a cell says. It has no values if it is blank or was typed as wrong."""
+
+    typed: str = ""  # empty for a blank
+    values: Vector = ()  # the numbers, an option's place in the list, or the mark
+
+
+def takes_mark(question: Question) -> bool:
+    """Whether the instructor marks it, and types the mark."""
+    return question.kind == "written" or not (question.options or question.parts)
+
+
+def points_of(question: Question) -> Decimal:
+    return Decimal(str(question.points))
+
+
+def read_cell(typed: str, question: Question, part: Part | None) -> Entry:
+    typed = typed.strip()
+    if not typed and takes_mark(question):
+        raise QbankError("this written question has no mark yet. Type its mark, or 0.")
+    if typed.lower() in BLANK:
+        return Entry()
+    if typed.lower() == WRONG:
+        return Entry(typed)
+    try:
+        if takes_mark(question):
+            return Entry(typed, (_read_mark(typed, points_of(question)),))
+        if part is None:
+            return Entry(typed, (Decimal(question.options.index(read_option(typed, question))),))
+        return Entry(typed, read_answer(typed, question, part))
+    except QbankError:
+        if not (_DATE.fullmatch(typed) or _FORMULA_ERROR.fullmatch(typed)):
+            raise
+    taken_for = "formula" if _FORMULA_ERROR.fullmatch(typed) else "date"
+    raise QbankError(
+        f"'{typed[:40]}' is what a spreadsheet made of an answer that it took for a {taken_for}. "
+        "Format the column as text and type it again."
+    )
+
+
+def _read_mark(typed: str, points: Decimal) -> Decimal:
+    """`2.5`, or `2.5/4` for a question worth 4."""
+    got, slash, out_of = typed.partition("/")
+    if slash and read_number(out_of) != points:
+        raise QbankError(f"'{typed[:40]}' is not out of {plain(points)}. Type the mark as a decimal.")
+    mark = read_number(got)
+    if not 0 <= mark <= points:
+        raise QbankError(f"a mark of {plain(mark)} is not from 0 to {plain(points)}.")
+    return mark

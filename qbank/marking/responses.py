@@ -1,0 +1,219 @@
+"""Reading a responses table against the papers. Every fault is found in one pass, and none becomes a mark."""
+
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+
+from qbank.content.text import counted, listed
+from qbank.errors import QbankError
+from qbank.marking.cells import ABSENT, BLANK, WRONG, Entry, read_cell, takes_mark
+from qbank.marking.columns import column_named, question_columns
+from qbank.marking.items import Item
+from qbank.marking.register import Register, plain_id
+from qbank.marking.typed import split_parts
+from qbank.papers.record import Paper, Record, Student
+from qbank.questions.question import Question
+from qbank.tables import Row, Table, read_table
+
+MOST_FAULTS = 200  # reading stops here, since the file is probably another exam's
+
+ID_HEADINGS = (
+    *("student", "student id", "id", "id number", "student number", "student no", "roll no", "roll number"),
+    *("sis user id", "sis login id", "user id", "username", "email", "email address"),
+)
+NAME_HEADINGS = ("name", "student name", "full name")
+VERSION_HEADINGS = ("version", "key version", "exam version", "paper")
+
+
+@dataclass(frozen=True)
+class Response:
+    student: Student
+    paper: Paper
+    entries: dict[int, tuple[Entry, ...]]  # by the question's number on the paper
+
+
+@dataclass(frozen=True)
+class Responses:
+    present: list[Response]
+    absent: list[Student]
+    notes: list[str]  # what the instructor should know was assumed
+
+
+def read_responses(
+    path: Path, record: Record, items: Mapping[str, Sequence[Item]], dropped: Container[Item], zero_unreadable: bool
+) -> Responses:
+    table = read_table(path, (*ID_HEADINGS, *NAME_HEADINGS, *VERSION_HEADINGS))
+    kept = {
+        version: [number for number, item in enumerate(in_order, 1) if item not in dropped]
+        for version, in_order in items.items()
+    }
+    return _Reader(table, record, kept, zero_unreadable).read()
+
+
+class _Reader:
+    def __init__(self, table: Table, record: Record, kept: Mapping[str, list[int]], zero_unreadable: bool) -> None:
+        self.table, self.kept, self.zero_unreadable = table, kept, zero_unreadable
+        self.register = Register(record)
+        self.present: list[Response] = []
+        self.absent: list[Student] = []
+        self.faults: dict[str, None] = {}  # these two are sets that keep their order
+        self.notes: dict[str, None] = {}
+        self.rows_of: dict[str, int] = {}
+        self.id_column = self._id_column()
+        self.name_column = table.column(*NAME_HEADINGS)
+        self.version_column = table.column(*VERSION_HEADINGS)
+        if self.version_column is None and self.register.needs_version:
+            raise self._no_column("version", "This exam has no roster, so each row must say which paper was sat.")
+        self.columns = self._answer_columns(max(len(paper.questions) for paper in record.papers))
+        self.usual_width = Counter(len(row.cells) for row in (table.header, *table.rows)).most_common(1)[0][0]
+
+    def _no_column(self, name: str, why: str) -> QbankError:
+        return QbankError(f"{self.table.path}, row {self.table.header.number}: there is no '{name}' column. {why}")
+
+    def _id_column(self) -> int:
+        columns = [column for column in map(self.table.column, ID_HEADINGS) if column is not None]
+        if not columns:
+            raise self._no_column("student", "Head the column of ids 'student'.")
+        # In some exports, Student holds the names and another column the ids.
+        return max(columns, key=lambda column: sum(self.register.knows(row.cell(column)) for row in self.table.rows))
+
+    def _answer_columns(self, questions: int) -> dict[int, dict[str, int]]:
+        """The place of each question's columns, by the letter of the part or by none."""
+        columns: dict[int, dict[str, int]] = defaultdict(dict)
+        for index, heading in enumerate(self.table.header.cells):
+            if (named := column_named(heading)) is None:
+                continue
+            number, letter = named
+            with self._at(self.table.header, index):
+                if letter in columns[number]:
+                    raise QbankError(f"question {number}{letter} has two columns. Keep one.")
+                if 1 <= number <= questions:
+                    columns[number][letter] = index
+                elif any(row.cell(index) for row in self.table.rows):
+                    raise QbankError(f"the exam has {counted(questions, 'question')}. Is this another exam's table?")
+        return columns
+
+    def _place(self, row: Row, column: int | None) -> str:
+        heading = " ".join(self.table.header.cell(column).split())[:30]
+        return f"row {row.number}" if column is None else f"row {row.number}, column {heading}"
+
+    @contextmanager
+    def _at(self, row: Row, column: int | None = None) -> Iterator[None]:
+        try:
+            yield
+        except QbankError as error:
+            self.faults[f"{self._place(row, column)}: {error}"] = None
+
+    def read(self) -> Responses:
+        for row in self.table.rows:
+            if len(self.faults) >= MOST_FAULTS:
+                break
+            if row.cells != self.table.header.cells:  # as where two tables were joined
+                with self._at(row):
+                    self._check_width(row)
+                    self._read_row(row)
+        if self.faults:
+            faults = list(self.faults)[:MOST_FAULTS]
+            count = f"{'at least ' if len(faults) == MOST_FAULTS else ''}{counted(len(faults), 'fault')}"
+            raise QbankError("\n  ".join((f"{self.table.path} has {count}, so nothing was graded.", *faults)))
+        if not self.present:
+            raise QbankError(f"{self.table.path} has no answers in it yet. Fill in a row for each student.")
+        if self.register.roster:
+            present = {response.student.id for response in self.present}
+            self.absent = [student for student in self.register.roster if student.id not in present]
+        return Responses(self.present, self.absent, list(self.notes))
+
+    def _check_width(self, row: Row) -> None:
+        """An unquoted 0,5 in a comma-separated file moves every later answer along by one."""
+        width = len(self.table.header.cells)
+        if len(row.cells) <= width or self.table.path.suffix.lower() == ".xlsx":
+            return
+        halves = any(left.lstrip("-−").isdecimal() and right.isdecimal() for left, right in pairwise(row.cells[1:]))
+        if any(row.cells[width:]) or (halves and len(row.cells) > self.usual_width):
+            raise QbankError(
+                f"it has {len(row.cells)} cells under {width} headings. "
+                'Put quotes round an answer that has a comma in it, like "0,5".'
+            )
+
+    def _read_row(self, row: Row) -> None:
+        said = {row.cell(index).lower() for parts in self.columns.values() for index in parts.values()} - {""}
+        if not said and not row.cell(self.id_column):
+            return  # a version that nobody sat
+        student = paper = None
+        with self._at(row, self.id_column):
+            student = self._student(row)
+        if student is None:
+            return
+        # A table with names is a class list, like the blank one, and has a row for those who stayed away.
+        if said == {ABSENT} or (not said and self.name_column is not None):
+            self.absent.append(student)
+            return
+        with self._at(row, self.version_column):
+            paper = self.register.paper(student, row.cell(self.version_column))
+        if paper is None:
+            return
+        if not said:
+            self._note(row, None, f"{student.id} has no answers and scores 0. Type '{ABSENT}' if they were away.")
+        if paper.student not in (None, student):
+            self._note(row, self.version_column, f"{student.id} is marked on the paper made for {paper.version}.")
+        entries = {number: self._entries(row, number, paper.questions[number - 1]) for number in self.kept[paper.version]}
+        self.present.append(Response(student, paper, entries))
+
+    def _note(self, row: Row, column: int | None, note: str) -> None:
+        self.notes[f"{self._place(row, column)}: {note}"] = None
+
+    def _student(self, row: Row) -> Student:
+        student = self.register.student(row.cell(self.id_column), row.cell(self.name_column))
+        first = self.rows_of.setdefault(student.id if self.register.roster else plain_id(student.id), row.number)
+        if first != row.number:
+            raise QbankError(f"student {student.id[:40]} is repeated from row {first}. Keep one of the two rows.")
+        return student
+
+    def _entries(self, row: Row, number: int, question: Question) -> tuple[Entry, ...]:
+        parts = (None,) if question.options or takes_mark(question) else question.parts
+        have = self.columns[number]
+        # A lone answer may be under 3a, and all the parts may be together under 3.
+        ways = [("",), ("a",)] if len(parts) == 1 else [tuple(question.part_labels), ("",)]
+        ways = [way for way in ways if all(letter in have for letter in way)]
+        if not ways:
+            missing = [name for name in question_columns(number, question) if name[len(str(number)) :] not in have]
+            self.faults[f"row {self.table.header.number}: there is no column {listed(missing, 'or')}."] = None
+            return ()
+        way = next((way for way in ways if any(row.cell(have[letter]) for letter in way)), ways[0])
+        for letter, index in have.items():
+            if letter not in way and row.cell(index).lower() not in BLANK:
+                with self._at(row, index):
+                    wanted = listed([f"{number}{letter}" for letter in way])
+                    raise QbankError(f"on this student's paper, question {number} goes under {wanted} alone.")
+        cells = [(have[letter], row.cell(have[letter])) for letter in way]
+        entries = []
+        for position, part in enumerate(parts):
+            index, typed = cells[position % len(cells)]
+            try:
+                share = typed if len(cells) == len(parts) else _share(typed, question, number, position)
+                entries.append(read_cell(share, question, part))
+            except QbankError as error:
+                entries.append(self._unreadable(row, index, question, error))
+        return tuple(entries)
+
+    def _unreadable(self, row: Row, column: int, question: Question, error: QbankError) -> Entry:
+        if takes_mark(question):
+            self.faults[f"{self._place(row, column)}: {error}"] = None
+        elif self.zero_unreadable:
+            self._note(row, column, f"'{row.cell(column)[:40]}' cannot be read, and is marked wrong.")
+        else:
+            self.faults[f"{self._place(row, column)}: {error} If that is what was written, type '{WRONG}'."] = None
+        return Entry(row.cell(column)[:40])
+
+
+def _share(typed: str, question: Question, number: int, position: int) -> str:
+    """One part's share of a cell that answers them all."""
+    if typed.lower() in (*BLANK, WRONG):
+        return typed
+    if not (shares := split_parts(typed, question)):
+        columns = listed(question_columns(number, question))
+        raise QbankError(f"'{typed[:40]}' does not give each part in order. Part them with ; or use columns {columns}.")
+    return shares[position]

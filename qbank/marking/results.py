@@ -1,0 +1,55 @@
+"""A whole class, marked."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+
+from qbank.errors import QbankError
+from qbank.marking.items import Item, items_named, paper_items
+from qbank.marking.responses import read_responses
+from qbank.marking.scripts import Script, mark_question, script_of
+from qbank.numbers import ZERO, plain
+from qbank.papers.record import Record, Student
+
+
+@dataclass(frozen=True)
+class Results:
+    record: Record
+    scripts: list[Script]  # in the order of the roster, or without one of the responses
+    absent: list[Student]
+    items: list[Item]  # that count
+    dropped: list[Item]
+    out_of: Decimal  # the most on any paper; papers differ only when a picked question is dropped
+    negative: Decimal
+    notes: list[str]
+
+
+def mark_class(
+    record: Record, responses: Path, drop: Iterable[str] = (), negative: Decimal = ZERO, zero_unreadable: bool = False
+) -> Results:
+    if not 0 <= negative <= 1:
+        raise QbankError(
+            f"negative is the share of its marks that a wrong choice costs, from 0 to 1, not {plain(negative)}."
+        )
+    if not any(paper.questions for paper in record.papers):
+        raise QbankError("the record has no questions to mark.")
+    items = paper_items(record)
+    every_item = {item for in_order in items.values() for item in in_order}
+    dropped = items_named(drop, every_item)
+    read = read_responses(responses, record, items, dropped, zero_unreadable)
+
+    scripts = []
+    for response in read.present:
+        paper, in_order = response.paper, items[response.paper.version]
+        marked = [
+            mark_question(n, in_order[n - 1], paper.questions[n - 1], entries, negative, record.conventions)
+            for n, entries in response.entries.items()
+        ]
+        scripts.append(script_of(response.student, paper, marked))
+    roster = {paper.student.id: place for place, paper in enumerate(record.papers) if paper.student}
+    scripts.sort(key=lambda script: roster.get(script.student.id, 0))
+    out_of = max(script.out_of for script in scripts)
+    return Results(
+        record, scripts, read.absent, sorted(every_item - dropped), sorted(dropped), out_of, negative, read.notes
+    )
