@@ -9,6 +9,10 @@ def _symbols(pairs: str) -> dict[str, str]:
     return {"\\" + pair[1:]: pair[0] for pair in pairs.split()}
 
 
+def _synonyms(pairs: str) -> dict[str, str]:
+    return {f"\\{other}": f"\\{usual}" for other, usual in (pair.split("=") for pair in pairs.split())}
+
+
 # Each command, with the character that it prints. That character may be typed in its place.
 GREEK = _symbols(
     "αalpha βbeta γgamma δdelta ϵepsilon εvarepsilon ζzeta ηeta θtheta ϑvartheta ιiota κkappa λlambda μmu νnu ξxi "
@@ -44,13 +48,18 @@ OTHER_ENVIRONMENTS = {"align": "aligned", "align*": "aligned", "split": "aligned
 # Other spellings. Sizes and tight spacing are dropped, since the renderers do not agree on them.
 ALIASES = {
     **{character: command for command, character in (GREEK | SIGNS).items()},
-    **{"\\" + other: "\\" + usual for other, usual in (pair.split("=") for pair in ["leq=le", "geq=ge", "leqslant=le", "geqslant=ge", "neq=ne", "rightarrow=to", "longrightarrow=to", "gets=leftarrow", "implies=Rightarrow", "iff=Leftrightarrow", "land=wedge", "lor=vee", "lnot=neg", "dots=ldots", "varnothing=emptyset", "intercal=top", "lbrace={", "rbrace=}", "Vert=|", "lVert=|", "rVert=|", "widehat=hat", "widetilde=tilde", "bm=boldsymbol", "textrm=text", "textnormal=text", "mbox=text"])},
+    **_synonyms(
+        "leq=le geq=ge leqslant=le geqslant=ge neq=ne rightarrow=to longrightarrow=to gets=leftarrow "
+        "implies=Rightarrow iff=Leftrightarrow land=wedge lor=vee lnot=neg dots=ldots varnothing=emptyset "
+        "intercal=top lbrace={ rbrace=} Vert=| lVert=| rVert=| widehat=hat widetilde=tilde bm=boldsymbol "
+        "textrm=text textnormal=text mbox=text"
+    ),
     **dict.fromkeys(_commands("vert lvert rvert"), "|"),
     **dict.fromkeys(_commands("displaystyle textstyle limits nolimits !"), ""),
     **{f"\\{size}{side}": "" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r")},
     **{r"\lt": "<", r"\gt": ">", r"\colon": ":", "*": r"\ast", "~": r"\;", "\\ ": r"\;"},
     **{"−": "-", "–": "-", "·": r"\cdot", "µ": r"\mu", "’": "'", "‖": r"\|"},
-}  # fmt: skip
+}
 
 ADVICE = {
     "%": r"Write \% for a per cent sign.",

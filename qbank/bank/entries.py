@@ -9,6 +9,7 @@ from typing import Any
 from msgspec import Struct
 
 from qbank.errors import QbankError
+from qbank.numbers import ONE
 from qbank.questions.question import AnswerKind, Difficulty
 from qbank.reading import slug
 
@@ -22,8 +23,8 @@ class WrongOption(Struct, frozen=True):
 
 
 class Span(Struct, frozen=True, rename={"low": "from", "high": "to"}):
-    low: Decimal
-    high: Decimal
+    low: str  # as typed, since 1.0 says how many decimals to draw
+    high: str
     decimals: int | None = None
     step: Decimal | None = None
 
@@ -32,7 +33,6 @@ class StepEntry(Struct, frozen=True):
     name: str
     formula: str
     title: str = ""
-    symbol: str = ""
     words: str = ""
     whole: bool = False
     range: tuple[Decimal, Decimal] | None = None
@@ -53,6 +53,7 @@ class Entry(Struct, frozen=True):
     tags: tuple[str, ...] = ()
     difficulty: Difficulty = "medium"
     answer: AnswerKind | None = None
+    points: Decimal = ONE
     text: str = ""
     image: str = ""
     alt: str = ""

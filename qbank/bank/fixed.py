@@ -30,7 +30,8 @@ class Fixed(OwnQuestion[Question]):
             raise RanOut(f"'{self.name}' is a fixed question, so a paper can ask it only once.")
         shuffled = [plan.options[index] for index in rng.permutation(len(plan.options))]
         shuffled.sort(key=lambda option: bool(_STAYS_LAST.match(option.text)))
-        return replace(plan, options=tuple(replace(each, label=LETTERS[i]) for i, each in enumerate(shuffled)))
+        options = tuple(replace(each, label=label) for label, each in zip(LETTERS, shuffled, strict=False))
+        return self.signed(replace(plan, options=options))
 
 
 class FixedProblem(Fixed):
@@ -57,7 +58,7 @@ class FixedProblem(Fixed):
                 posed = self.solver.pose(self.problem, asked)  # nobody asked for a choice, and a number will do
         solution = replace(posed.solution, cue=self.cue or posed.solution.cue)
         solution = replace(solution, model_answer=(*solution.model_answer, *self.explanation))
-        return replace(posed, source=self.name, stem=(*self.text, *self.image, *posed.stem), solution=solution)
+        return replace(posed, stem=(*self.text, *self.image, *posed.stem), solution=solution)
 
 
 class InWords(Fixed):
@@ -95,7 +96,6 @@ class InWords(Fixed):
         kind = self.kind(spec)
         return Question(
             family=self.name,
-            source=self.name,
             difficulty=self.difficulty,
             kind=kind,
             points=1,

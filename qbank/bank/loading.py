@@ -11,6 +11,7 @@ from qbank import limits
 from qbank.bank.entries import FORMAT, Entry, QuestionFile, at
 from qbank.bank.fixed import FixedProblem, InWords
 from qbank.bank.own import OwnQuestion
+from qbank.bank.parametrised import Parametrised
 from qbank.errors import QbankError, unknown
 from qbank.families import family_names
 from qbank.questions.question import Difficulty
@@ -107,4 +108,4 @@ def _questions(file: Path, data: Any) -> Iterator[OwnQuestion[Any]]:
 def _kind_of(entry: Entry) -> type[OwnQuestion[Any]]:
     if entry.problem is not None:
         return FixedProblem
-    return InWords
+    return Parametrised if entry.step or entry.variables else InWords

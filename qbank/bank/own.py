@@ -9,11 +9,15 @@ from qbank.bank.images import read_image
 from qbank.bank.prose import checked_blocks, checked_text
 from qbank.content.blocks import Block
 from qbank.errors import QbankError
-from qbank.questions.family import Family, PlanT
-from qbank.questions.question import AnswerKind
+from qbank.numbers import decimals, plain
+from qbank.questions.family import Family, PlanT, fingerprint
+from qbank.questions.question import AnswerKind, Question
 from qbank.questions.spec import Spec
 
-_COMMON_KEYS = ("name", "tags", "difficulty", "answer", "text", "image", "alt", "image_width", "solution", "cue")
+MOST_POINTS = 1000
+
+_COMMON_KEYS = ("name", "tags", "difficulty", "answer", "points", "text", "solution", "cue")
+_IMAGE_KEYS = ("image", "alt", "image_width")
 
 
 class OwnQuestion(Family[PlanT]):
@@ -23,8 +27,15 @@ class OwnQuestion(Family[PlanT]):
 
     def __init__(self, entry: Entry, file: Path) -> None:
         for key in fields(Entry):
-            if key.name not in (*_COMMON_KEYS, *self.keys) and getattr(entry, key.name) not in (None, "", (), {}):
+            if key.name not in (*_COMMON_KEYS, *_IMAGE_KEYS, *self.keys) and getattr(entry, key.name) not in (
+                None,
+                "",
+                (),
+                {},
+            ):
                 raise QbankError(f"a {self.form} question does not take '{key.name}'. Leave it out.")
+        if not 0 < entry.points <= MOST_POINTS:
+            raise QbankError(f"points must be above 0 and at most {MOST_POINTS:,}, not {plain(entry.points)}.")
         self.entry, self.file = entry, file
         self.name = self.family = checked_name(entry.name)  # `family` is what its questions carry
         self.tags = tuple(dict.fromkeys(map(checked_name, entry.tags)))
@@ -39,6 +50,15 @@ class OwnQuestion(Family[PlanT]):
             self.cue = checked_text(entry.cue)
         with at("image"):
             self.image = (read_image(file.parent, entry.image, entry.alt, entry.image_width),) if entry.image else ()
+
+    @property
+    def revision(self) -> str:
+        """A digest that changes when the question is edited, though not when it is only tagged anew."""
+        return fingerprint((replace(self.entry, tags=()), self.image))
+
+    def signed(self, question: Question) -> Question:
+        points = self.entry.points
+        return replace(question, source=self.name, points=float(points) if decimals(points) else int(points))
 
     def blocks(self, text: str) -> tuple[Block, ...]:
         return checked_blocks(text)

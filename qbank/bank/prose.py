@@ -10,10 +10,10 @@ from qbank.content.blocks import Block, Equations, Paragraph
 from qbank.content.text import literal
 from qbank.errors import QbankError
 
-LONGEST = 10_000  # characters in one text
+LONGEST = 20_000  # characters in one text
 
 _MARK = re.compile(r"(\$\$?|\\.)", re.DOTALL)
-_CLOSERS = {"$": "$", "$$": "$$", r"\(": r"\)", r"\[": r"\]"}
+CLOSERS = {"$": "$", "$$": "$$", r"\(": r"\)", r"\[": r"\]"}
 _DISPLAYED = ("$$", r"\[")
 _ITEM = re.compile(r"\n\s*\n|\n(?=[ \t]*(?:[-*•]|\(?[a-z\d]\)|\d\.)[ \t])")  # a blank line, or a line of a list
 _PASTED_SIGN = re.compile(
@@ -61,11 +61,11 @@ def stretches(text: str) -> Iterator[tuple[str, str]]:
         raise QbankError(f"a text can have {LONGEST:,} characters, and this has {len(text):,}.")
     opener = stretch = ""
     for piece in _MARK.split(unicodedata.normalize("NFC", text)):
-        if piece == _CLOSERS.get(opener) or (opener, piece) == ("$", "$$"):
+        if piece == CLOSERS.get(opener) or (opener, piece) == ("$", "$$"):
             _check_backslashes(stretch, opener in _DISPLAYED)
             yield opener, stretch
-            opener, stretch = "$" * (piece != _CLOSERS[opener]), ""  # in $a$$b$, the next begins at once
-        elif not opener and piece in _CLOSERS:
+            opener, stretch = "$" * (piece != CLOSERS[opener]), ""  # in $a$$b$, the next begins at once
+        elif not opener and piece in CLOSERS:
             yield "", stretch
             opener, stretch = piece, ""
         else:

@@ -1,0 +1,192 @@
+"""A parametrised question is a `Calculation` whose solver is read from a file, so it keeps the same promises."""
+
+from collections.abc import Container, Mapping
+from decimal import Decimal, localcontext
+from pathlib import Path
+
+import msgspec
+from numpy.random import Generator
+
+from qbank import limits
+from qbank.bank.entries import Entry, MistakeEntry, at, checked_name
+from qbank.bank.formulas import Formula
+from qbank.bank.functions import settled
+from qbank.bank.own import OwnQuestion
+from qbank.bank.prose import checked_blocks, checked_text
+from qbank.bank.recipe import Drawn, Effort, Recipe
+from qbank.bank.tex import checked_maths
+from qbank.bank.variables import PLACEHOLDER, filled, placeholders, usual_symbol
+from qbank.content.blocks import Block, Equations
+from qbank.content.text import counted
+from qbank.errors import QbankError, unknown
+from qbank.maths.notation import Notation
+from qbank.maths.work import Mistake, Values, Work
+from qbank.numbers import ARITHMETIC, ONE, Vector, plain, rounded
+from qbank.questions.calculation import Calculation, Redraw, Wording
+from qbank.questions.family import Exhausted, RanOut, Unsuited
+from qbank.questions.question import AnswerKind, Part, Question
+from qbank.questions.spec import Spec
+
+MOST_MISTAKES = 20
+MOST_PARTS = 8
+
+
+class Parametrised(OwnQuestion[Effort | None], Calculation[Effort | None, Drawn]):
+    form = "parametrised"
+    keys = ("variables", "symbols", "conditions", "step", "find", "mistake", "places", "options")
+    fixed = False
+    problem_type = Drawn
+
+    def __init__(self, entry: Entry, file: Path) -> None:
+        self.recipe = recipe = Recipe(entry)
+        super().__init__(entry, file)
+        if not self.text:
+            raise QbankError("give the question as 'text'.")
+        self.symbols = {name: usual_symbol(name) for name in recipe.names}
+        self.steps = dict(zip(recipe.steps, entry.step, strict=True))
+        with at("symbols"):
+            for name, tex in entry.symbols.items():
+                self.symbols[_one_of(name, "variable or step", recipe.names)] = checked_maths(tex.strip("$ "))
+        self.titles, self.words = dict[str, str](), dict[str, str]()
+        for number, (name, step) in enumerate(self.steps.items(), 1):
+            with at(f"step {number}"):
+                self.titles[name] = _unchanging(step.title) or f"Work out ${self.symbols[name]}$."
+                self.words[name] = _unchanging(step.words) or "the value of"
+        self.formulas = tuple(f"{self.symbols[name]} = {step.tex(self.symbols)}" for name, step in recipe.steps.items())
+        with at("find"):
+            self.asked = self._asked(entry.find)
+
+        limits.within("the number of mistakes", len(entry.mistake), 0, MOST_MISTAKES)
+        self.slips: dict[str, list[tuple[Mistake, Formula]]] = {name: [] for name in self.steps}
+        for number, mistake in enumerate(entry.mistake, 1):
+            with at(f"mistake {number}"):
+                self._add(mistake)
+        self.given = self._given()
+        self.in_text = placeholders(entry.text, recipe.variables)
+        self.offer("number", "written", "choice")
+        self.kind(Spec())
+
+    def blocks(self, text: str) -> tuple[Block, ...]:
+        """With every variable as 1, which is enough to check the text."""
+        return checked_blocks(filled(text, dict.fromkeys(placeholders(text, self.recipe.variables), ONE)))
+
+    def _asked(self, find: tuple[str, ...]) -> list[str]:
+        *_, last = self.steps
+        named = {_one_of(name.strip(), "step", list(self.steps)) for name in find} or {last}
+        limits.within("the number of parts", len(named), 1, MOST_PARTS)
+        if last not in named:
+            raise QbankError(f"the last step, {last}, is not asked for. Add it, or take that step out.")
+        return [name for name in self.steps if name in named]
+
+    def _add(self, typed: MistakeEntry) -> None:
+        name, step = checked_name(typed.name), _one_of(typed.step.strip() or self.asked[-1], "step", list(self.steps))
+        if any(name == each.name for each in self.mistakes):
+            raise QbankError(f"two mistakes are named '{name}'. Rename one.")
+        known = self.recipe.names[: self.recipe.names.index(step) + 1]
+        formula = Formula(typed.formula, known)
+        label = _unchanging(typed.label) or name.replace("_", " ")
+        right = self.formulas[list(self.steps).index(step)]
+        advice = _unchanging(typed.advice) or f"The slip: {label}. The step is ${right}$."
+        self.mistakes += (mistake := Mistake(name, label, advice),)
+        self.slips[step].append((mistake, formula))
+
+    def _given(self) -> list[str]:
+        """The variables that students are told: all but those that serve only to make another."""
+        variables, texts = self.recipe.variables, f"{self.entry.text} {self.entry.solution}"
+        formulas = [*self.recipe.steps.values(), *(formula for slips in self.slips.values() for _, formula in slips)]
+        needed = placeholders(texts, variables).union(*(formula.names for formula in formulas))
+        helping = {name for each in variables.values() if isinstance(each, Formula) for name in each.names}
+        return [name for name in variables if name in needed or name not in helping]
+
+    def kind(self, spec: Spec) -> AnswerKind:
+        kind, options = super().kind(spec), self.settled(spec).options
+        if kind == "choice" and len(self.mistakes) < options - 1:
+            raise Unsuited(
+                f"a choice of {options} needs {counted(options - 1, 'mistake')}, and '{self.name}' has "
+                f"{len(self.mistakes)}. Add mistakes, or ask for fewer options or a number answer."
+            )
+        return kind
+
+    def plan(self, spec: Spec, rng: Generator) -> None:
+        self.kind(spec)
+
+    def question(self, plan: Effort | None, spec: Spec, rng: Generator, taken: Container[str]) -> Question:
+        try:
+            with at(str(self.file)):
+                return self.signed(super().question(Effort(), self.settled(spec), rng, taken))
+        except RanOut:
+            raise
+        except Exhausted as error:
+            raise QbankError(str(error)) from None  # there is no other plan to try
+
+    def draw(self, plan: Effort | None, rng: Generator) -> Drawn:
+        effort = plan or Effort()
+        values = self.recipe.draw(effort, rng)
+        effort.left -= (2 + len(self.mistakes)) * sum(step.cost for step in self.recipe.steps.values())
+        effort.left -= sum(formula.cost for slips in self.slips.values() for _, formula in slips)
+        steps = {name: formula.text for name, formula in self.recipe.steps.items()}
+        return Drawn({name: values[name] for name in self.given}, steps)
+
+    def solve(self, problem: Drawn, work: Work) -> None:
+        values = dict(zip(problem.values, work.given(problem.values.values()), strict=True))
+        for name, formula in self.recipe.steps.items():
+            work.step(self.titles[name])
+            value = formula.value(values, work.writing)
+            for mistake, wrong in self.slips[name]:
+                if work.slips(mistake):
+                    value = wrong.value({**values, name: value})
+            (values[name],) = work.result(name, [work.let(self.symbols[name], value)])
+
+    def parts(self, problem: Drawn, kind: AnswerKind, notation: Notation) -> tuple[Part, ...]:
+        asked = self.asked[-1:] if kind == "choice" else self.asked
+        return tuple(Part(name, self.symbols[name], self.words[name], self.steps[name].whole) for name in asked)
+
+    def vet(self, problem: Drawn, values: Values, places: int) -> None:
+        meant = {name for condition in self.recipe.conditions if condition.equates for name in condition.names}
+        for name, formula in self.recipe.steps.items():
+            (value,) = values[name]
+            if not settled(value) and not formula.flat and name not in meant:
+                raise Redraw(f"the step {name} comes to 0, which hides the work")
+            if name in self.asked and settled(value) and not rounded(value, places):
+                raise Redraw(f"{name} rounds to 0")
+
+    def believable(self, problem: Drawn, values: Values) -> bool:
+        for name, (value,) in values.items():
+            low, high = self.steps[name].range or (value, value)
+            if not low <= value <= high or (self.steps[name].whole and value != value.to_integral_value()):
+                return False
+        return True
+
+    def wording(self, problem: Drawn, values: Values, notation: Notation) -> Wording:
+        text, explanation = (
+            checked_blocks(filled(each, problem.values)) for each in (self.entry.text, self.entry.solution)
+        )
+        numbers = {name: f"{self.symbols[name]} = {plain(value)}" for name, value in problem.values.items()}
+        unsaid = tuple(equation for name, equation in numbers.items() if name not in self.in_text)
+        given = (*text, *[Equations(unsaid)] * bool(unsaid))
+        return Wording((*given, *self.image), given, (*explanation, Equations(self.formulas)), self.cue)
+
+
+def results_from(question: Question, answers: Mapping[str, Vector]) -> Values:
+    """What a recorded question's steps give if they go on from these answers. It needs no question file."""
+    drawn = msgspec.convert(question.data, Drawn)
+    values: dict[str, Decimal] = dict(drawn.values)
+    results: Values = {}
+    with localcontext(ARITHMETIC):
+        for name, text in drawn.steps.items():
+            value = Formula(text, values).value(values)
+            results[name] = (rounded(value, question.places),)
+            (values[name],) = answers.get(name, (value,))
+    return results
+
+
+def _one_of(name: str, kind: str, known: list[str]) -> str:
+    if name not in known:
+        raise unknown(kind, name, known)
+    return name
+
+
+def _unchanging(text: str) -> str:
+    if PLACEHOLDER.search(text):
+        raise QbankError("only 'text' and 'solution' can show a variable. Use its symbol here.")
+    return checked_text(text)

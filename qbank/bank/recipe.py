@@ -1,0 +1,108 @@
+"""The arithmetic of a parametrised question: its variables, conditions and steps, and a draw that meets them."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+
+from msgspec import Struct
+from numpy.random import Generator
+
+from qbank import limits
+from qbank.bank.entries import Entry, at
+from qbank.bank.formulas import Formula
+from qbank.bank.functions import settled
+from qbank.bank.variables import Variable, new_name, read_variable
+from qbank.numbers import decimals, trimmed
+from qbank.questions.calculation import Redraw
+
+MOST_VARIABLES = 40
+MOST_CONDITIONS = 20
+MOST_STEPS = 20
+# The arithmetic that one question may spend on draws, counted in sums. It is under a second's work.
+EFFORT = 200_000
+
+
+class Drawn(Struct, frozen=True):
+    """The problem as a record keeps it, with the formulas so that marking can carry an error forward."""
+
+    values: dict[str, Decimal]
+    steps: dict[str, str]
+
+
+@dataclass
+class Effort:
+    left: int = EFFORT
+    failure: str = "its formulas are too long to try more draws"
+
+
+class Recipe:
+    def __init__(self, entry: Entry) -> None:
+        limits.within("the number of variables", len(entry.variables), 0, MOST_VARIABLES)
+        limits.within("the number of conditions", len(entry.conditions), 0, MOST_CONDITIONS)
+        limits.within("the number of [[question.step]] tables", len(entry.step), 1, MOST_STEPS)
+        self.variables: dict[str, Variable] = {}
+        self.steps: dict[str, Formula] = {}
+        for name, typed in entry.variables.items():
+            with at(f"variables, {name[:40]}"):
+                self.variables[name] = read_variable(typed, self.names)
+                new_name(name, ())
+        for number, step in enumerate(entry.step, 1):
+            with at(f"step {number}"):
+                name = new_name(step.name.strip(), self.names)
+                self.steps[name] = Formula(step.formula, self.names)
+        with at("conditions"):
+            self.conditions = [Formula(text, self.names, condition=True) for text in entry.conditions]
+        self.whole = {name for name, step in zip(self.steps, entry.step, strict=True) if step.whole}
+        formulas = [*self.variables.values(), *self.steps.values(), *self.conditions]
+        self.cost = sum(each.cost if isinstance(each, Formula) else 8 for each in formulas)
+
+    @property
+    def names(self) -> list[str]:
+        return [*self.variables, *self.steps]
+
+    def draw(self, effort: Effort, rng: Generator) -> dict[str, Decimal]:
+        """Values of the variables that meet the conditions."""
+        failures = Counter[str]()
+        while effort.left > 0:
+            effort.left -= self.cost
+            try:
+                return self._attempt(rng)
+            except Redraw as failure:
+                failures[str(failure)] += 1
+        if failures:
+            effort.failure = failures.most_common(1)[0][0]
+        raise Redraw(effort.failure)
+
+    def _attempt(self, rng: Generator) -> dict[str, Decimal]:
+        given: dict[str, Decimal] = {}
+        for name, variable in self.variables.items():
+            if isinstance(variable, Formula):
+                given[name] = trimmed(settled(_value(variable, given)))
+            else:
+                (given[name],) = variable.draw(1, rng)
+            if decimals(given[name]) > limits.PLACES:
+                raise Redraw(f"the variable {name} has over {limits.PLACES} decimals, so it cannot be printed exactly")
+        # Conditions on the variables come first, since they may be there to keep a step from dividing by zero.
+        self._meet([each for each in self.conditions if each.names <= given.keys()], given)
+        values = dict(given)
+        for name, formula in self.steps.items():
+            values[name] = _value(formula, values)
+            if name in self.whole and decimals(settled(values[name])):
+                raise Redraw(f"the step {name} is not a whole number")
+        self._meet([each for each in self.conditions if not each.names <= given.keys()], values)
+        return given
+
+    def _meet(self, conditions: list[Formula], values: Mapping[str, Decimal]) -> None:
+        for condition in conditions:
+            if not _value(condition, values):
+                raise Redraw(f"the condition '{condition.text}' rarely or never holds")
+
+
+def _value(formula: Formula, values: Mapping[str, Decimal]) -> Decimal:
+    try:
+        return formula.value(values)
+    except OverflowError:
+        raise Redraw(f"'{formula.text}' reaches a number or a power that is too large") from None
+    except ArithmeticError:
+        raise Redraw(f"'{formula.text}' divides by zero, or takes a root or a log that does not exist") from None

@@ -1,0 +1,121 @@
+"""The variables of a parametrised question: how each is drawn, named in print and put into the text."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from numpy.random import Generator
+
+from qbank import limits
+from qbank.bank.commands import GREEK
+from qbank.bank.entries import Span
+from qbank.bank.formulas import NAME, RESERVED, Formula
+from qbank.bank.prose import CLOSERS, stretches
+from qbank.errors import QbankError, unknown
+from qbank.maths.notation import symbol
+from qbank.numbers import ARITHMETIC, decimals, plain, read_number, trimmed
+from qbank.questions.family import pick
+from qbank.questions.sampling import Numbers
+from qbank.reading import convert
+
+MOST_CHOICES = 1000
+
+PLACEHOLDER = re.compile(rf"<<\s*({NAME.pattern})\s*>>")
+_SIGN_BEFORE = re.compile(r"[-+*/×·−)\]}A-Za-zα-ω]$")
+# After these, a negative number needs no brackets.
+_OPENS = re.compile(r"\\(?:[lg]eq?|neq?|approx|in|to|q?quad|(?:begin|text)\{[^{}]*\})$")
+
+
+@dataclass(frozen=True)
+class Choices:
+    values: Sequence[Decimal]
+
+    def draw(self, count: int, rng: Generator) -> tuple[Decimal, ...]:
+        return tuple(pick(self.values, rng) for _ in range(count))
+
+
+Variable = Numbers | Choices | Formula
+
+
+def new_name(name: str, known: Collection[str]) -> str:
+    """The name of a variable or a step, once it is checked."""
+    if not NAME.fullmatch(name) or len(name) > 30 or name.lower() in RESERVED:
+        raise QbankError(f"'{name[:40]}' cannot be a name in a formula. Use one like x, w1 or learning_rate.")
+    if name in known:
+        raise QbankError(f"a variable or a step is already named '{name}'.")
+    return name
+
+
+def read_variable(typed: Any, earlier: Collection[str]) -> Variable:
+    """A table is a range, a list is the values to choose from, and the rest is a number or a formula."""
+    if isinstance(typed, dict):
+        return _range(convert(typed, Span))
+    if isinstance(typed, list):
+        limits.within("the number of values", len(typed), 1, MOST_CHOICES)
+        return Choices([read_number(value) for value in typed])
+    if re.fullmatch(r"\s*[-+−]?[0-9]+,[0-9]+\s*", str(typed)):
+        return Choices([read_number(typed)])
+    return Formula(str(typed), earlier)
+
+
+def _range(span: Span) -> Variable:
+    low, high = read_number(span.low), read_number(span.high)
+    if low >= high:
+        raise QbankError(f"the range runs from {plain(low)} to {plain(high)}. Give the lower end first.")
+    if span.step is None:
+        # 1.0 has a decimal as it was typed, though not as a number.
+        typed = [len(digits) for digits in re.findall(r"[.,]([0-9]+)", f"{span.low} {span.high}")]
+        places = max(decimals(low), decimals(high), *typed) if span.decimals is None else span.decimals
+        limits.within("decimals", places, 0, limits.DRAWN_DECIMALS)
+        return Numbers(low, high).overridden("values", (low, high), places)
+    if span.decimals is not None or span.step <= 0:
+        raise QbankError("give either decimals, or a step above 0.")
+    if (count := int(ARITHMETIC.divide(high - low, span.step)) + 1) > MOST_CHOICES:
+        raise QbankError(f"this step gives over {MOST_CHOICES:,} values. Give decimals in its place.")
+    values = [trimmed(ARITHMETIC.fma(index, span.step, low)) for index in range(count)]
+    if not (values := [value for value in values if value not in (0, 1)]):
+        raise QbankError("this range has only 0 and 1, which hide a step. To have them, give a list: [0, 1].")
+    return Choices(values)
+
+
+def usual_symbol(name: str) -> str:
+    """LaTeX for a name such as `eta`, `w1`, `w_new` or `y_hat`."""
+    base, *suffixes = filter(None, re.sub(r"^([A-Za-z]+)([0-9])", r"\1_\2", name).split("_"))
+    tex = f"\\{base}" if f"\\{base}" in GREEK else symbol(base)
+    if suffixes[:1] in (["hat"], ["bar"], ["tilde"]):
+        tex = f"\\{suffixes.pop(0)}{{{tex}}}"
+    elif len(base) > 2 and not tex.endswith(base) and any(len(each) > 2 for each in suffixes):
+        return rf"\text{{{' '.join([base, *suffixes])}}}"  # learning_rate
+    below = ",".join(f"\\{each}" if f"\\{each}" in GREEK else symbol(each) for each in suffixes)
+    return f"{tex}_{{{below}}}" if below else tex
+
+
+def placeholders(text: str, known: Collection[str]) -> set[str]:
+    """The variables that a text shows, as in <<w>>."""
+    if re.search(r"<<[^<>$]*>>", PLACEHOLDER.sub("", text)):
+        raise QbankError("only a variable's name can stand between << and >>. Make the formula a variable.")
+    for name in (names := PLACEHOLDER.findall(text)):
+        if name not in known:
+            raise unknown("variable", name, known)
+    return set(names)
+
+
+def filled(text: str, values: Mapping[str, Decimal]) -> str:
+    """The text with its numbers, each in brackets wherever a textbook would have them."""
+
+    def in_words(found: re.Match[str]) -> str:
+        return f"${plain(value)}$" if (value := values[found[1]]) < 0 else plain(value)
+
+    def in_maths(found: re.Match[str]) -> str:
+        value, before, after = values[found[1]], found.string[: found.start()].rstrip(), found.string[found.end() :]
+        follows_sign = _SIGN_BEFORE.search(before) and not _OPENS.search(before)
+        runs_on = re.search(r"(?:[0-9]|>>)(?:\\[,;:]|\s)*$", before)
+        bracketed = runs_on or (value < 0 and (follows_sign or after.lstrip().startswith("^")))
+        return f"{{({plain(value)})}}" if bracketed else f"{{{plain(value)}}}"
+
+    return "".join(
+        opener + PLACEHOLDER.sub(in_maths if opener else in_words, stretch) + CLOSERS.get(opener, "")
+        for opener, stretch in stretches(text)
+    )
