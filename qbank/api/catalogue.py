@@ -1,26 +1,98 @@
 """What qbank can ask, as plain data."""
 
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
+from qbank.bank import Bank, OwnQuestion, load_bank
+from qbank.bank.loading import is_exam
+from qbank.errors import QbankError, unknown
 from qbank.families import family_named, family_names
 from qbank.maths.activations import ACTIVATIONS
 from qbank.maths.notation import Conventions, notation
 from qbank.outputs.terminal import sentence
+from qbank.papers.exam_file import read_exam
+from qbank.questions.family import Family
+from qbank.questions.question import DIFFICULTIES
+from qbank.questions.spec import Spec
+from qbank.reading import convert, slug
+
+USUAL_FILE = Path("questions.toml")  # which `qbank init` writes
 
 
-def catalogue() -> dict[str, list[dict[str, Any]]]:
+def bank_at(paths: Sequence[str | Path]) -> Bank:
+    """The questions in files and folders, or in an exam file's bank. With no paths, those in the usual file."""
+    if not paths:
+        return load_bank([USUAL_FILE] if USUAL_FILE.is_file() else [])
+    return load_bank(each for path in map(Path, paths) for each in (read_exam(path).bank if is_exam(path) else [path]))
+
+
+def catalogue(
+    *paths: str | Path,
+    tag: Sequence[str] = (),
+    family: Sequence[str] = (),
+    difficulty: str | None = None,
+    search: str = "",
+) -> dict[str, list[dict[str, Any]]]:
+    """The families and own questions that have every tag, any of the families, the level and all the words."""
+    level = convert({"difficulty": difficulty}, Spec).difficulty
+    families, broken = _families()
+    entries = [*map(_entry, families), *map(_own_entry, bank_at(paths).questions.values())]
+    tags = _known("tag", tag, sorted({each for entry in entries for each in entry["tags"]}))
+    named = _known("family", family, list(dict.fromkeys(entry["family"] for entry in entries)))
+    found = [
+        entry
+        for entry in entries
+        if tags <= set(entry["tags"])
+        and (not named or entry["family"] in named)
+        and level in (None, *entry["levels"])
+        and all(slug(word) in _words(entry) for word in search.split())
+    ]
+    return {
+        "families": [entry for entry in found if "file" not in entry],
+        "questions": [entry for entry in found if "file" in entry],
+        "activations": [{"name": each.name, "aliases": each.aliases} for each in ACTIVATIONS.values()],
+        "broken": broken,
+    }
+
+
+def _families() -> tuple[list[Family[Any]], list[dict[str, Any]]]:
+    """A package whose family will not load does not hide the others."""
+    families, broken = [], []
+    for name in family_names():
+        try:
+            families.append(family_named(name))
+        except QbankError as error:
+            broken.append({"name": name, "error": str(error)})
+    return families, broken
+
+
+def _known(kind: str, typed: Sequence[str], known: list[str]) -> set[str]:
+    names = (typed if isinstance(typed, str) else ",".join(typed)).split(",") if typed else []
+    for name in names:
+        if slug(name) not in known:
+            raise unknown(kind, name, known)
+    return set(map(slug, names))
+
+
+def _entry(family: Family[Any]) -> dict[str, Any]:
     names = notation(Conventions())
     return {
-        "families": [
-            {
-                "name": family.name,
-                "summary": family.summary,
-                "answers": family.answers,
-                "mistakes": [
-                    {"name": each.name, "label": sentence(names.write(each.label))} for each in family.mistakes
-                ],
-            }
-            for family in map(family_named, family_names())
-        ],
-        "activations": [{"name": each.name, "aliases": each.aliases} for each in ACTIVATIONS.values()],
+        "name": family.name,
+        "family": family.name,
+        "summary": sentence(family.summary),
+        "tags": family.tags,
+        "levels": DIFFICULTIES,
+        "answers": family.answers,
+        "variants": family.variants,
+        "mistakes": [{"name": each.name, "label": sentence(names.write(each.label))} for each in family.mistakes],
     }
+
+
+def _own_entry(question: OwnQuestion[Any]) -> dict[str, Any]:
+    own = {"family": question.family, "levels": (question.difficulty,), "form": question.form}
+    return _entry(question) | own | {"file": str(question.file)}
+
+
+def _words(entry: dict[str, Any]) -> str:
+    return slug(" ".join([entry["name"], entry["summary"], *entry["tags"], *entry["variants"]]))

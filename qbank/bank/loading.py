@@ -14,6 +14,7 @@ from qbank.bank.own import OwnQuestion
 from qbank.bank.parametrised import Parametrised
 from qbank.errors import QbankError, unknown
 from qbank.families import family_names
+from qbank.questions.conventions import FILE_NAME as CONVENTIONS_FILE
 from qbank.questions.question import Difficulty
 from qbank.reading import convert, read_data, slug
 
@@ -68,16 +69,22 @@ def _files(paths: Iterable[Path]) -> Iterator[tuple[Path, Any]]:
         for file in files:
             if file.resolve() not in seen:
                 seen.add(file.resolve())
-                data = _read(file)
-                is_exam = isinstance(data, dict) and "section" in map(slug, data)
-                if is_exam and file == path:
-                    raise QbankError(f"{file} is an exam file. Give a question file, which has [[question]] tables.")
-                if not is_exam:
+                if not _has_sections(data := _read(file)):
                     yield file, data
+                elif file == path:
+                    raise QbankError(f"{file} is an exam file. Give a question file, which has [[question]] tables.")
+
+
+def is_exam(path: Path) -> bool:
+    return path.is_file() and _has_sections(_read(path))
+
+
+def _has_sections(data: Any) -> bool:
+    return isinstance(data, dict) and "section" in map(slug, data)
 
 
 def _is_toml(file: Path) -> bool:
-    return file.suffix.lower() == ".toml" and not file.name.startswith(".") and file.is_file()
+    return file.suffix.lower() == ".toml" and not file.name.startswith((".", CONVENTIONS_FILE)) and file.is_file()
 
 
 def _read(file: Path) -> Any:

@@ -7,7 +7,7 @@ from msgspec.structs import fields, replace
 from qbank.bank.entries import Entry, at, checked_name
 from qbank.bank.images import read_image
 from qbank.bank.prose import checked_blocks, checked_text
-from qbank.content.blocks import Block
+from qbank.content.blocks import Equations, Paragraph
 from qbank.errors import QbankError
 from qbank.numbers import decimals, plain
 from qbank.questions.family import Family, PlanT, fingerprint
@@ -40,10 +40,12 @@ class OwnQuestion(Family[PlanT]):
         self.name = self.family = checked_name(entry.name)  # `family` is what its questions carry
         self.tags = tuple(dict.fromkeys(map(checked_name, entry.tags)))
         self.difficulty = entry.difficulty
-        self.summary = " ".join(entry.text.split())
         self.settled(Spec())  # refuses places or options that are out of range
         with at("text"):
             self.text = self.blocks(entry.text)
+        self.summary = " ".join(
+            block.text if isinstance(block, Paragraph) else f"${block.formulas[0]}$" for block in self.text
+        )
         with at("solution"):
             self.explanation = self.blocks(entry.solution)
         with at("cue"):
@@ -60,7 +62,7 @@ class OwnQuestion(Family[PlanT]):
         points = self.entry.points
         return replace(question, source=self.name, points=float(points) if decimals(points) else int(points))
 
-    def blocks(self, text: str) -> tuple[Block, ...]:
+    def blocks(self, text: str) -> tuple[Paragraph | Equations, ...]:
         return checked_blocks(text)
 
     def offer(self, *answers: AnswerKind) -> None:

@@ -16,12 +16,12 @@ from qbank.bank.prose import checked_blocks, checked_text
 from qbank.bank.recipe import Drawn, Effort, Recipe
 from qbank.bank.tex import checked_maths
 from qbank.bank.variables import PLACEHOLDER, filled, placeholders, usual_symbol
-from qbank.content.blocks import Block, Equations
+from qbank.content.blocks import Equations, Paragraph
 from qbank.content.text import counted
 from qbank.errors import QbankError, unknown
 from qbank.maths.notation import Notation
 from qbank.maths.work import Mistake, Values, Work
-from qbank.numbers import ARITHMETIC, ONE, Vector, plain, rounded
+from qbank.numbers import ARITHMETIC, Vector, plain, rounded
 from qbank.questions.calculation import Calculation, Redraw, Wording
 from qbank.questions.family import Exhausted, RanOut, Unsuited
 from qbank.questions.question import AnswerKind, Part, Question
@@ -66,9 +66,10 @@ class Parametrised(OwnQuestion[Effort | None], Calculation[Effort | None, Drawn]
         self.offer("number", "written", "choice")
         self.kind(Spec())
 
-    def blocks(self, text: str) -> tuple[Block, ...]:
-        """With every variable as 1, which is enough to check the text."""
-        return checked_blocks(filled(text, dict.fromkeys(placeholders(text, self.recipe.variables), ONE)))
+    def blocks(self, text: str) -> tuple[Paragraph | Equations, ...]:
+        """With dots for the numbers, which is enough to check the text and to list it."""
+        placeholders(text, self.recipe.variables)
+        return checked_blocks(PLACEHOLDER.sub("…", text))
 
     def _asked(self, find: tuple[str, ...]) -> list[str]:
         *_, last = self.steps

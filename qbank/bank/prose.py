@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from qbank.bank.commands import ALIASES, GREEK, SIGNS, SYMBOLS, WORDS, WRAPPERS
 from qbank.bank.tex import checked_maths
-from qbank.content.blocks import Block, Equations, Paragraph
+from qbank.content.blocks import Equations, Paragraph
 from qbank.content.text import literal
 from qbank.errors import QbankError
 
@@ -30,9 +30,9 @@ def checked_text(text: str) -> str:
     return _line([(bool(opener), stretch) for opener, stretch in stretches(text)])
 
 
-def checked_blocks(text: str) -> tuple[Block, ...]:
+def checked_blocks(text: str) -> tuple[Paragraph | Equations, ...]:
     """Paragraphs and displayed formulas."""
-    blocks: list[Block] = []
+    blocks: list[Paragraph | Equations] = []
     pending: list[tuple[bool, str]] = []
 
     def end_paragraph() -> None:

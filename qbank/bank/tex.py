@@ -15,7 +15,7 @@ DEEPEST = 10  # groups inside groups
 MOST_ROWS = 20
 
 _TOKEN = re.compile(r"\\(?:begin|end) ?\{[a-zA-Z*]+\}|\\\\(?:\[[-\d.]+[a-z]{2}\])?|\\[a-zA-Z]+|\\?.", re.DOTALL)
-_WORDS = re.compile(r"[A-Za-z0-9À-ÖØ-öø-ÿ .,;:!?()/+=-]*")
+_WORDS = re.compile(r"[A-Za-z0-9À-ÖØ-öø-ÿ .,;:!?()/+=…-]*")
 _OPENING, _CLOSING = ("(", "[", r"\{"), (")", "]", r"\}")
 _END = "the end"
 

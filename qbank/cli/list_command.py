@@ -1,31 +1,63 @@
 """`qbank list`."""
 
 import json
+from pathlib import Path
+from textwrap import shorten
+from typing import Any
 
 import click
 
+from qbank.cli import options
+
 
 @click.command("list")
+@click.argument("paths", nargs=-1, type=click.Path(path_type=Path), metavar="[FILE]...")
+@click.option("--tag", metavar="TAGS", multiple=True, help="Only those with all these tags.")
+@click.option("--family", metavar="NAMES", multiple=True, help="Only these families, with their mistakes.")
+@click.option("--difficulty", "--level", metavar="easy|medium|hard", help="Only those at this level.")
+@click.option("--search", metavar="WORDS", help="Only those with all these words.")
 @click.option("--json", "as_json", is_flag=True, help="Print it all as JSON.")
-def command(as_json: bool) -> None:
-    """List the families, activations and mistakes."""
+def command(paths: tuple[Path, ...], as_json: bool, **filters: Any) -> None:
+    """List the families, your own questions, activations and mistakes.
+
+    FILE is a question file, a folder of them or an exam file.  [default: questions.toml]
+    """
     from qbank.api.catalogue import catalogue
 
-    found = catalogue()
+    filters = options.given(filters)
+    found = catalogue(*paths, **filters)
+    for each in found["broken"]:
+        click.echo(f"Warning: {each['error']}", err=True)
     if as_json:
         click.echo(json.dumps(found, indent=1, ensure_ascii=False))
         return
-    mistakes = {
-        mistake["name"]: mistake["label"]
-        for family in found["families"]
-        for mistake in family["mistakes"]
-        if family["name"] != "concept"
+    everything = not filters and not paths
+    # The misconceptions of questions in words are too many for a general list.
+    with_mistakes = [each for each in found["families"] if everything and "number" in each["answers"]]
+    if "family" in filters:
+        with_mistakes = found["families"] + found["questions"]
+    sections = {
+        "Families": [row for each in found["families"] for row in _rows(each, each["summary"])],
+        "Your questions": [row for each in found["questions"] for row in _own_rows(each)],
+        "Activations": [
+            (each["name"], f"also {', '.join(each['aliases'])}") for each in found["activations"] if everything
+        ],
+        "Mistakes": list({m["name"]: m["label"] for each in with_mistakes for m in each["mistakes"]}.items()),
     }
     page = click.HelpFormatter(max_width=100)
-    with page.section("Families"):
-        page.write_dl([(family["name"], family["summary"]) for family in found["families"]])
-    with page.section("Activations"):
-        page.write_dl([(each["name"], f"also {', '.join(each['aliases'])}") for each in found["activations"]])
-    with page.section("Mistakes"):
-        page.write_dl(list(mistakes.items()))
-    click.echo(page.getvalue(), nl=False)
+    for title, rows in sections.items():
+        if rows:
+            with page.section(title):
+                page.write_dl(rows)
+    click.echo(page.getvalue() or "Nothing matches.\n", nl=False)
+
+
+def _rows(entry: dict[str, Any], *lines: str) -> list[tuple[str, str]]:
+    lists = [f"{key}: {', '.join(entry[key])}" for key in ("variants", "tags") if entry[key]]
+    return [("" if index else entry["name"], line) for index, line in enumerate([*lines, *lists])]
+
+
+def _own_rows(entry: dict[str, Any]) -> list[tuple[str, str]]:
+    family = f" ({entry['family']})" if entry["family"] != entry["name"] else ""
+    kind = f"{entry['levels'][0]}, {entry['form']}{family}, {entry['answers'][0]} answer"
+    return _rows(entry, shorten(entry["summary"], 110, placeholder="…"), kind)

@@ -29,7 +29,8 @@ def _built_in() -> tuple[str, ...]:
 def _installed() -> dict[str, "EntryPoint"]:
     from importlib.metadata import entry_points
 
-    return {point.name: point for point in entry_points(group="qbank.families") if point.name not in _built_in()}
+    points = {slug(point.name): point for point in entry_points(group="qbank.families")}
+    return {name: point for name, point in points.items() if name not in _built_in()}
 
 
 def family_names() -> tuple[str, ...]:
@@ -48,6 +49,6 @@ def family_named(name: str) -> Family[Any]:
             raise QbankError(f"the family '{name}' ({point.value}) failed to load: {error}") from error
     else:
         raise unknown("family", name, family_names())
-    if not isinstance(family, Family) or family.name != slug(name):
+    if not isinstance(family, Family) or getattr(family, "name", "") != slug(name):
         raise QbankError(f"the family '{name}' must be an instance of qbank's Family with the name '{slug(name)}'.")
     return family

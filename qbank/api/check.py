@@ -1,0 +1,70 @@
+"""Checking own questions, or a new family, by drawing each many times."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from qbank import limits
+from qbank.api.catalogue import bank_at
+from qbank.bank import OwnQuestion
+from qbank.bank.audit import Audit
+from qbank.errors import QbankError
+from qbank.families import family_named
+from qbank.papers.sheet import draw_question
+from qbank.questions.family import Family
+from qbank.questions.question import DIFFICULTIES, AnswerKind, Question
+from qbank.questions.spec import Spec
+from qbank.reading import convert
+
+USUAL_DRAWS = 300
+MOST_DRAWS = 20_000
+
+
+def check(*paths: str | Path, **options: Any) -> list[Audit]:
+    """An audit of each question in these files or folders. The options are those of `audits`."""
+    return list(audits(*paths, **options))
+
+
+def audits(
+    *paths: str | Path, family: Sequence[str] = (), count: int = USUAL_DRAWS, seed: int = 0, **constraints: Any
+) -> Iterator[Audit]:
+    """The same, one at a time. `family` names families to check as well; the constraints are those of a section."""
+    limits.within("the number of draws", count, 10, MOST_DRAWS)
+    spec = convert(constraints, Spec)
+    families = list(map(family_named, [family] if isinstance(family, str) else family))
+    own = list(bank_at(paths).questions.values()) if paths or not families else []
+    if not own and not families:
+        raise QbankError("there are no questions to check. Name a question file; `qbank init` writes an example.")
+    for question in own:
+        yield _audit(question, question.name, spec, count, seed)
+    for each in families:
+        for level in DIFFICULTIES:
+            yield _audit(each, f"{each.name}, {level}", replace(spec, difficulty=level), count, seed)
+
+
+def _audit(family: Family[Any], name: str, spec: Spec, count: int, seed: int) -> Audit:
+    own = family if isinstance(family, OwnQuestion) else None
+    audit, fixed = Audit(name=name, form=own.form if own else "family"), bool(own and own.fixed)
+
+    def drawn(kind: AnswerKind | None) -> list[Question]:
+        asked = replace(spec, answer=kind)
+        return [draw_question(family, asked, set(), seed, "check", index) for index in range(1 if fixed else count)]
+
+    try:
+        usual = drawn(spec.answer if spec.answer in family.answers else None)
+        first = usual[0]
+        if not fixed:
+            audit.count_repeats(usual)
+        if first.parts and "number" in family.answers:
+            always = [mistake.name for mistake in family.mistakes] if own and not fixed else []
+            numbers = usual if first.kind == "number" else drawn("number")
+            audit.find_collisions(numbers, always)
+        if first.options and not first.parts:
+            audit.read_options(first)
+        elif not fixed and (choices := [each for each in usual if each.options and each.parts]):
+            audit.try_guessing(choices)
+    except QbankError as error:
+        audit.error = str(error)
+    return audit

@@ -1,0 +1,94 @@
+"""Drawing a question many times, to find its collisions, its repeats and how far it can be guessed."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import combinations
+
+from msgspec import Struct
+
+from qbank.bank.guessing import best_rule
+from qbank.content.text import counted, text_width
+from qbank.questions.question import Question
+
+# What is worth a warning.
+OFTEN = 0.25  # the share of draws in which a mistake goes unseen, or two mistakes agree
+REPEATS = 0.25  # the share of draws that repeat an earlier one
+SAME_ANSWER = 0.35  # the share of draws that have the commonest answer
+ABOVE_CHANCE = 0.10  # a blind rule's lead, beyond what luck explains
+LONGER = 1.5  # how much longer than every wrong option a key in words is
+
+_NAMES_LETTERS = re.compile(r"\(?\b[A-F]\)? (?:and|or) \(?[A-F]\b|\b[Oo]ption \(?[A-F]\b")
+
+
+class Collision(Struct, frozen=True):
+    mistake: str
+    other: str | None  # None where the mistake gives the key, or no answer at all
+    share: float
+
+
+class Guess(Struct, frozen=True):
+    rule: str
+    score: float
+    chance: float
+
+
+class Audit(Struct, kw_only=True):
+    name: str
+    form: str
+    error: str = ""  # why it cannot be asked
+    draws: int = 0
+    problems: int = 0  # different ones among the draws
+    answers: int = 0
+    collisions: list[Collision] = []
+    guess: Guess | None = None
+    warnings: list[str] = []
+
+    def count_repeats(self, questions: Sequence[Question]) -> None:
+        answers = Counter(question.solution.final for question in questions)
+        self.draws, self.answers = len(questions), len(answers)
+        self.problems = len({question.fingerprint for question in questions})
+        if self.problems < (1 - REPEATS) * self.draws:
+            self.warnings.append(
+                f"{self.draws} draws gave only {counted(self.problems, 'different problem')}, so students in a "
+                "large class will share numbers. Widen the ranges or add decimals."
+            )
+        ((_, commonest),) = answers.most_common(1)
+        if commonest > max(1, SAME_ANSWER * self.draws):
+            self.warnings.append(
+                f"{commonest / self.draws:.0%} of draws have the same answer. Change the ranges or add a condition."
+            )
+
+    def find_collisions(self, questions: Sequence[Question], always: Sequence[str]) -> None:
+        """In questions with a number answer, which keep every slip. `always` should show in each of them."""
+        found = Counter[tuple[str, str | None]]()
+        for question in questions:
+            shown = {slip.mistake for slip in question.slips}
+            found.update((name, None) for name in always if name not in shown)
+            for one, other in combinations(question.slips, 2):
+                if all(p.matches(one.values[p.name], other.values[p.name], question.places) for p in question.parts):
+                    found[one.mistake, other.mistake] += 1
+        self.collisions = [Collision(*pair, count / len(questions)) for pair, count in found.most_common()]
+        for each in (each for each in self.collisions if each.share > OFTEN):
+            what = f"and {each.other} give the same answer" if each.other else "gives the right answer, or none,"
+            self.warnings.append(
+                f"{each.mistake} {what} in {each.share:.0%} of draws. Change the formula or add a condition."
+            )
+
+    def try_guessing(self, questions: Sequence[Question]) -> None:
+        chance = sum(1 / len(question.options) for question in questions) / len(questions)
+        self.guess = guess = Guess(*best_rule(questions), chance)
+        luck = 2.5 * (chance * (1 - chance) / len(questions)) ** 0.5  # what the best of many rules gains by it
+        if guess.score > chance + ABOVE_CHANCE + luck:
+            self.warnings.append(
+                f"the options give the key away: '{guess.rule}' is right in {guess.score:.0%} of draws. "
+                "Add mistakes that land on the other side of the key, or ask for a number."
+            )
+
+    def read_options(self, question: Question) -> None:
+        """Of a fixed choice in words, where there is nothing to count."""
+        lengths = {option.mistake: text_width(option.text) for option in question.options}
+        if lengths.pop(None) > LONGER * max(lengths.values()) + 10:
+            self.warnings.append("the right option is much the longest, which gives it away. Even them up.")
+        if any(_NAMES_LETTERS.search(option.text) for option in question.options):
+            self.warnings.append("an option names others by letter, but each version has its own order. Reword it.")
