@@ -7,7 +7,7 @@ from operator import mul
 from msgspec.structs import replace
 from numpy.random import Generator
 
-from qbank.families._levels import LEVELS, LIVE_RANGE, Level, empty_layer, level_of
+from qbank.families._levels import LEVELS, Level, empty_layer, level_of
 from qbank.maths import mistakes as m
 from qbank.maths.activations import ACTIVATIONS, activate
 from qbank.maths.forward import forward, names_of
@@ -114,7 +114,7 @@ def _draw_neuron(x: Vector, activation: str, level: Level, rng: Generator) -> tu
     for _ in range(ROW_ATTEMPTS):
         w, (b,) = level.weights.draw(len(x), rng), level.biases.draw(1, rng)
         s = sum(map(mul, w, x), ZERO)
-        low, high = LIVE_RANGE.get(activation, (s + b, s + b))
+        low, high = level.live_range.get(activation, (s + b, s + b))
         if not low <= s + b <= high:
             reason = f"the numbers saturate the {activation} (z must stay from {low} to {high})"
         elif min(abs(s), abs(s + b)) < EDGE / 100:

@@ -1,6 +1,6 @@
 """The numbers and activations of each level. docs/families.md gives them as a table."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from numpy.random import Generator
@@ -12,6 +12,15 @@ from qbank.questions.question import Difficulty
 from qbank.questions.sampling import Numbers
 from qbank.questions.spec import Spec
 
+# Beyond these values of z an activation is too flat for a slip to show.
+LIVE_RANGE: dict[str, tuple[Decimal, Decimal]] = {
+    "sigmoid": (Decimal("-3.5"), Decimal("3.5")),
+    "bipolar_sigmoid": (Decimal("-3.5"), Decimal("3.5")),
+    "tanh": (Decimal("-2"), Decimal("2")),
+    "softmax": (Decimal("-2.5"), Decimal("2.5")),
+    "satlin": (Decimal("-1"), Decimal("2")),
+}
+
 
 @dataclass(frozen=True)
 class Level:
@@ -22,6 +31,7 @@ class Level:
     slopes: tuple[str, ...]
     negative_weight: bool = False
     double_negative: bool = False
+    live_range: dict[str, tuple[Decimal, Decimal]] = field(default_factory=LIVE_RANGE.copy)
 
 
 TENTHS = Numbers("-0.9", "0.9", 1)
@@ -54,21 +64,16 @@ LEVELS: dict[Difficulty, Level] = {
     ),
 }
 
-# Beyond these values of z an activation is too flat for a slip to show.
-LIVE_RANGE: dict[str, tuple[Decimal, Decimal]] = {
-    "sigmoid": (Decimal("-3.5"), Decimal("3.5")),
-    "bipolar_sigmoid": (Decimal("-3.5"), Decimal("3.5")),
-    "tanh": (Decimal("-2"), Decimal("2")),
-    "softmax": (Decimal("-2.5"), Decimal("2.5")),
-    "satlin": (Decimal("-1"), Decimal("2")),
-}
-
 
 def level_of(spec: Spec, activations: tuple[str, ...]) -> Level:
     """The spec's level, under the user's overrides."""
     level = LEVELS[spec.level]
     if not level.weights.decimals and any(name in LIVE_RANGE for name in activations):
         level = replace(level, weights=TENTHS, biases=TENTHS)  # whole weights would saturate it
+    return overridden(level, spec)
+
+
+def overridden(level: Level, spec: Spec) -> Level:
     return replace(
         level,
         inputs=level.inputs.overridden("inputs", spec.input_range, spec.input_decimals),
