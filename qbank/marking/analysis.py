@@ -86,7 +86,7 @@ def analyse(scripts: Sequence[Script]) -> Analysis:
     everything = [(script.student.id, marked) for script in scripts for marked in script.marked]
     answers = [answer for _, marked in everything for answer in marked.answers]
     outcomes = Counter(answer.outcome for answer in answers)
-    percent = np.array([float(100 * script.score / (script.out_of or 1)) for script in scripts])
+    percent = np.array([float(script.percent) for script in scripts])
     bands = Counter(min(BANDS - 1, int(round(each, 6) * BANDS / 100)) for each in percent.tolist())
     deviation, alpha = float(percent.std(ddof=1)) if len(scripts) > 1 else None, reliability(marks)
     return Analysis(

@@ -159,7 +159,9 @@ class _Reader:
             self._note(row, None, f"{student.id} has no answers and scores 0. Type '{ABSENT}' if they were away.")
         if paper.student not in (None, student):
             self._note(row, self.version_column, f"{student.id} is marked on the paper made for {paper.version}.")
-        entries = {number: self._entries(row, number, paper.questions[number - 1]) for number in self.kept[paper.version]}
+        entries = {
+            number: self._entries(row, number, paper.questions[number - 1]) for number in self.kept[paper.version]
+        }
         self.present.append(Response(student, paper, entries))
 
     def _note(self, row: Row, column: int | None, note: str) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -12,7 +13,7 @@ from qbank.marking.items import Item
 from qbank.marking.verdict import Verdict, judge
 from qbank.maths.notation import Conventions
 from qbank.maths.work import Values
-from qbank.numbers import ZERO, plain, rounded, trimmed
+from qbank.numbers import ZERO, rounded, trimmed
 from qbank.papers.record import Paper, Student
 from qbank.questions.question import Part, Question, Slip
 
@@ -49,9 +50,15 @@ class Script(Struct, frozen=True):
     score: Decimal
     out_of: Decimal
 
+    @property
+    def percent(self) -> Decimal:
+        return 100 * self.score / self.out_of if self.out_of else ZERO
 
-def mark_text(mark: Decimal) -> str:
-    return plain(trimmed(rounded(mark, 2)))
+
+@lru_cache(maxsize=4096)
+def shown_mark(mark: Decimal) -> Decimal:
+    """Marks are added exactly, and shown to two places."""
+    return trimmed(rounded(mark, 2))
 
 
 def script_of(student: Student, paper: Paper, marked: Sequence[Marked]) -> Script:
@@ -109,9 +116,7 @@ def _parts(question: Question, entries: Sequence[Entry], conventions: Convention
     return tuple(answers)
 
 
-def _borne_out(
-    verdict: Verdict, question: Question, part: Part, given: Values
-) -> tuple[Slip, ...]:
+def _borne_out(verdict: Verdict, question: Question, part: Part, given: Values) -> tuple[Slip, ...]:
     """The slips that fit the other parts too. A right z rules out every slip in the sum, whatever a is."""
 
     def fitting(slips: tuple[Slip, ...], parts: tuple[Part, ...]) -> tuple[Slip, ...]:

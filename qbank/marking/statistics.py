@@ -1,4 +1,4 @@
-"""Classical item statistics. A table of marks has a row for each student, with NaN for a question not on their paper."""
+"""Classical item statistics. The marks have a row for each student, with NaN for a question not on their paper."""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -19,15 +19,15 @@ FAILURES = 3  # plans at a level that allow the mistake and yet give no question
 
 
 def question_showing(
-    family_name: str, mistake: str, spec: Spec, taken: set[str], seed: int, *slot: str | int
+    family: str | Family[Any], mistake: str, spec: Spec, taken: set[str], seed: int, *slot: str | int
 ) -> Question | None:
     """A question in which the mistake gives an answer of its own. It is added to those taken.
 
     It is at the spec's level if that can show the mistake, or else at another. None if there is no such question,
-    as for an instructor's own mistake or a family that is not installed.
+    as for a mistake that the family does not have or a family that is not installed.
     """
     try:
-        family = family_named(family_name)
+        family = family_named(family) if isinstance(family, str) else family
     except QbankError:
         return None
     if all(each.name != mistake for each in family.mistakes):

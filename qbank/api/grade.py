@@ -1,0 +1,101 @@
+"""Grading an exam from a table of responses."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from qbank.errors import QbankError, unknown
+from qbank.marking.analysis import Analysis, analyse
+from qbank.marking.results import Results, mark_class
+from qbank.numbers import read_number
+from qbank.outputs import graded
+from qbank.outputs.folder import write_files
+from qbank.outputs.gradebook import IMPORTS, grades_table
+from qbank.outputs.report import report
+from qbank.papers.record import read_record
+from qbank.reading import slug
+
+if TYPE_CHECKING:
+    from qbank.outputs.printing import Printing
+
+BATCH = 100  # feedback files held in memory at once
+
+
+@dataclass(frozen=True)
+class Grading:
+    folder: Path
+    files: list[Path]
+    feedback: list[Path]  # one for each script, in order
+    results: Results
+    analysis: Analysis
+
+
+def grade(
+    folder: str | Path,
+    responses: str | Path,
+    *,
+    drop: int | str | Sequence[int | str] = (),
+    negative: str | float | Decimal = 0,
+    zero_unreadable: bool = False,
+    platform: str | Sequence[str] = (),
+    assignment: str | None = None,
+    feedback: bool = True,
+    output: str | Path | None = None,
+    engine: str = "embedded",
+    templates: str | Path | None = None,
+) -> Grading:
+    """Write the grades, the report and the feedback. The arguments are the options of `qbank grade`."""
+    folder, responses = Path(folder), Path(responses)
+    platforms = list(map(slug, _listed(platform)))
+    for name in set(platforms) - set(IMPORTS):
+        raise unknown("platform", name, IMPORTS)
+    if assignment and not platforms:
+        raise QbankError("an assignment is the heading in a platform's import. Give --platform canvas or moodle too.")
+    printing = _printing(engine, templates) if feedback else None
+    record = read_record(folder)
+    folder = Path(output) if output is not None else folder.parent if folder.is_file() else folder
+    for name in (graded.GRADES, *map(graded.import_name, IMPORTS)):
+        if (folder / name).exists() and (folder / name).samefile(responses):
+            raise QbankError(f"{responses} is where the grades go. Give the table of responses, under another name.")
+
+    results = mark_class(record, responses, _listed(drop), read_number(negative), zero_unreadable)
+    analysis = analyse(results.scripts)
+    files = {graded.GRADES: grades_table(results), graded.REPORT: report(results, analysis)}
+    files |= {graded.import_name(name): IMPORTS[name](results, assignment) for name in platforms}
+    written = graded.write_grades(folder, files, results)
+    return Grading(folder, written, _feedback(folder, results, printing) if printing else [], results, analysis)
+
+
+def _listed(given: int | str | Sequence[int | str]) -> list[str]:
+    each = [given] if isinstance(given, int | str) else given
+    return [entry.strip() for value in each for entry in str(value).split(",") if entry.strip()]
+
+
+# The engines take a while to load, and a run without feedback needs neither.
+
+
+def _printing(engine: str, templates: str | Path | None) -> "Printing":
+    from qbank.outputs.printing import printing_of
+
+    return printing_of("pdf", engine, templates)
+
+
+def _feedback(folder: Path, results: Results, printing: "Printing") -> list[Path]:
+    from qbank.documents.feedback import feedback_booklet
+    from qbank.marking.revision import practice_for
+    from qbank.outputs.printing import printed
+
+    record = results.record
+    on_the_exam = frozenset(question.fingerprint for paper in record.papers for question in paper.questions)
+    names = graded.feedback_names([script.student.id for script in results.scripts])
+    jobs = list(zip(names, results.scripts, strict=True))
+    for start in range(0, len(jobs), BATCH):
+        booklets = [
+            feedback_booklet(name, record, script, practice_for(script, record, on_the_exam))
+            for name, script in jobs[start : start + BATCH]
+        ]
+        write_files(folder, printed(booklets, printing))
+    graded.stamp_feedback(folder, results)
+    return [folder / f"{name}.pdf" for name in names]

@@ -1,0 +1,125 @@
+"""One student's feedback: their marks, each slip and its step, the right working, and practice on the slips."""
+
+from collections.abc import Iterator, Sequence
+
+from qbank.content.blocks import Block, Field, Heading, Paragraph, Table
+from qbank.content.text import literal, row_tex
+from qbank.documents.document import Booklet, Document, Layout
+from qbank.documents.key import answer_cell
+from qbank.documents.questions import question_item
+from qbank.documents.solutions import solution_blocks
+from qbank.marking.cells import takes_mark
+from qbank.marking.revision import Practice
+from qbank.marking.scripts import Answer, Marked, Script, shown_mark
+from qbank.marking.verdict import explanation
+from qbank.papers.record import Record
+from qbank.questions.question import Question
+
+
+def feedback_booklet(name: str, record: Record, script: Script, practice: Sequence[Practice]) -> Booklet:
+    """Made from one script alone, so it can hold nothing of another student's."""
+    student, title, layout = script.student, literal(record.title), Layout(record.paper_size)
+    blocks: list[Block] = [_summary(script)]
+    for marked in script.marked:
+        if marked.score < marked.out_of:
+            blocks += _review(marked)
+    blocks += _practice(practice, layout)
+    fields = (("Name", literal(student.name)), ("ID", literal(student.id)), ("Score", _out_of(script)))
+    document = Document(
+        title=title,
+        subtitle="Feedback",
+        fields=tuple(field for field in fields if field[1]),
+        footer=f"{title}: feedback",
+        blocks=tuple(blocks),
+    )
+    return Booklet(name, layout, (document,))
+
+
+def _out_of(scored: Script | Marked) -> str:
+    return f"{shown_mark(scored.score)} / {shown_mark(scored.out_of)}".replace("-", "−")
+
+
+def _summary(script: Script) -> Table:
+    rows = dict.fromkeys(range(1, len(script.paper.questions) + 1), ("", "", "not counted", ""))
+    for marked in script.marked:
+        question, answers = marked.question, marked.answers
+        if takes_mark(question):
+            rows[marked.number] = ("written", "", "", _out_of(marked))
+            continue
+        written = "\n".join(_written(question, answer, brief=True) for answer in answers)
+        # An option in words is too long for a cell, and so is its key.
+        key = f"({question.key.label})" if question.key and question.key.text else answer_cell(question)
+        comments = dict.fromkeys(_comment(question, answer) for answer in answers)
+        if len(comments) > 1:
+            comments.pop("right", None)
+        rows[marked.number] = (written, key, "; ".join(comments), _out_of(marked))
+    return Table(
+        ("No.", "Your answer", "Right answer", "Comment", "Marks"),
+        tuple((str(number), *row) for number, row in rows.items()),
+        widths=(0.06, 0.28, 0.28, 0.28, 0.1),
+    )
+
+
+def _written(question: Question, answer: Answer, brief: bool = False) -> str:
+    part, values = answer.part, answer.entry.values
+    if not values:
+        words = "a wrong answer" if answer.outcome == "wrong" else "blank"
+        return f"${part.symbol}$: {words}" if part else words
+    if part:
+        return f"${part.symbol} = {(part.tex if part.names or part.columns else row_tex)(values)}$"
+    option = question.options[int(values[0])]
+    return f"({option.label})" if brief and option.text else f"({option.label}) {question.option_text(option)}"
+
+
+def _comment(question: Question, answer: Answer) -> str:
+    if answer.slips:
+        return question.mistakes[answer.slips[0].mistake].label
+    return {"carried": "error carried forward", "blank": "not answered"}.get(answer.outcome, answer.outcome)
+
+
+def _review(marked: Marked) -> Iterator[Block]:
+    question = marked.question
+    yield Heading(f"Question {marked.number}", _out_of(marked))
+    told: set[str] = set()
+    answers = () if takes_mark(question) else marked.answers
+    remarks = [
+        Paragraph(f"{_written(question, each).rstrip('.')}. {_remark(question, each, told)}") for each in answers
+    ]
+    working = solution_blocks(question)
+    # The question comes first, then what they wrote, then how it should have gone.
+    yield working[0]
+    if remarks:
+        yield Field("Your answer", tuple(remarks))
+    yield from working[1:]
+
+
+def _remark(question: Question, answer: Answer, told: set[str]) -> str:
+    if answer.outcome == "right":
+        return "Right."
+    if answer.outcome == "carried":
+        return "This follows from your earlier answer, so it earns its marks."
+    if not answer.entry.values:
+        return ""
+    if not answer.slips:
+        step = answer.part.step if answer.part and not answer.failure else 0
+        return explanation(question, answer.verdict) + (f" It is reached at step {step} below." if step else "")
+    slip = answer.slips[0]
+    if slip.mistake in told:
+        return "The same slip is made again here."
+    told.add(slip.mistake)
+    steps = question.solution.steps
+    where = f"The slip is at step {slip.step} ({steps[slip.step - 1].title}). " if 0 < slip.step <= len(steps) else ""
+    return where + explanation(question, answer.verdict)
+
+
+def _practice(practice: Sequence[Practice], layout: Layout) -> Iterator[Block]:
+    if not practice:
+        return
+    answers: list[tuple[str, str]] = []
+    for each in practice:
+        yield Heading("Practice", each.mistake.label)
+        for question in each.questions:
+            answers.append((f"P{len(answers) + 1}", answer_cell(question)))
+            yield question_item(answers[-1][0], question, layout)
+    yield Heading("Answers to the practice questions")
+    yield Table(("No.", "Answer"), tuple(answers), widths=(0.06, 0.94))

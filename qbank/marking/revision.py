@@ -1,0 +1,50 @@
+"""Fresh questions on the slips in a script."""
+
+from dataclasses import dataclass
+
+from qbank.marking.scripts import Script
+from qbank.maths.work import Mistake
+from qbank.papers.practice import question_showing
+from qbank.papers.record import Record
+from qbank.questions.question import Question
+from qbank.questions.spec import Spec
+
+FEW_SLIPS = 3  # up to this many get two questions each; more get one each
+
+
+@dataclass(frozen=True)
+class Practice:
+    mistake: Mistake
+    questions: tuple[Question, ...]
+
+
+def practice_for(script: Script, record: Record, on_the_exam: frozenset[str]) -> list[Practice]:
+    """Questions like the ones where the slips were made, with numbers that are on nobody's paper."""
+    slips: dict[Mistake, Question] = {}
+    for marked in script.marked:
+        for answer in marked.answers:
+            if answer.slips:
+                slips.setdefault(marked.question.mistakes[answer.slips[0].mistake], marked.question)
+    taken, practice = set(on_the_exam), []
+    for mistake, missed in slips.items():
+        spec = _like(missed, record)
+        drawn = [
+            question_showing(missed.family, mistake.name, spec, taken, record.seed, script.student.id, mistake.name, n)
+            for n in range(2 if len(slips) <= FEW_SLIPS else 1)
+        ]
+        if questions := tuple(filter(None, drawn)):
+            practice.append(Practice(mistake, questions))
+    return practice
+
+
+def _like(question: Question, record: Record) -> Spec:
+    """The same level and activations. A number is asked for, since options would show the way."""
+    activations = tuple(layer.activation for layer in question.problem.layers) if question.problem else ()
+    return Spec(
+        difficulty=question.difficulty,
+        answer="number" if question.parts else None,
+        places=question.places,
+        activation=activations[-1:],
+        hidden_activation=tuple(name for name in activations[:-1] if name != "softmax"),
+        conventions=record.conventions,
+    )
