@@ -1,0 +1,45 @@
+"""An exam as an online quiz: what comes before the questions, and a pool for each slot."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from qbank.bank.prose import checked_blocks
+from qbank.content.blocks import Block
+from qbank.documents.pools import Pool, pools
+from qbank.errors import QbankError
+from qbank.papers.record import Record
+
+_DURATION = re.compile(r"(?:(\d{1,3}) ?h(?:ours?|rs?)?)? ?(?:(\d{1,4}) ?min(?:ute)?s?)?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Quiz:
+    title: str
+    front: tuple[Block, ...]
+    minutes: int  # 0 if there is no limit, or it is not plainly a time
+    pools: list[Pool]
+
+
+def quiz_of(record: Record) -> Quiz:
+    assert record.exam is not None
+    duration = _DURATION.fullmatch(record.exam.duration.strip())
+    minutes = 60 * int(duration[1] or 0) + int(duration[2] or 0) if duration else 0
+    return Quiz(record.title, checked_blocks(record.exam.instructions), minutes, pools(record))
+
+
+def unmarkable(pool: Pool) -> str:
+    """Why no platform can mark the pool's questions, or nothing."""
+    questions = [each.question for each in pool.versions if each.question.kind == "number"]
+    if any(part.conditions for question in questions for part in question.parts):
+        return 'many answers are right, and a quiz can only compare with a key. Set answer = "written".'
+    return ""
+
+
+def refuse(platform: str, reasons: Iterable[tuple[Pool, str]]) -> None:
+    """Name every pool that has a reason against it, all at once."""
+    faults = dict.fromkeys(
+        f"\n  section {pool.section}, question {pool.number} ({pool.topic}): {why}" for pool, why in reasons if why
+    )
+    if faults:
+        raise QbankError(f"nothing was written, because {platform} cannot take these:{''.join(faults)}")
