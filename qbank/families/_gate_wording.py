@@ -1,0 +1,104 @@
+"""What each kind of gate question says."""
+
+from decimal import Decimal
+
+from qbank.content.blocks import Block, Equations, Paragraph
+from qbank.content.text import listed
+from qbank.families._wording import layer_formula, network_diagram, network_numbers
+from qbank.maths.gate import Circuit, neuron_symbols, table
+from qbank.maths.logic import gates_with, in_words
+from qbank.maths.notation import Notation, symbol
+from qbank.maths.plane import plane
+from qbank.maths.problem import Layer, Problem
+from qbank.maths.threshold import sum_formula
+from qbank.numbers import ZERO, plain
+from qbank.questions.calculation import Wording
+
+
+def _neuron(problem: Circuit, step: str, notation: Notation) -> str:
+    return f"A neuron computes ${sum_formula(problem.width, notation)}$. Its output ${notation.a}$ is {step}."
+
+
+def _bias(b: Decimal | None, notation: Notation) -> str:
+    return plain(notation.shown_bias(b or ZERO))
+
+
+def _numbers(problem: Circuit, notation: Notation) -> Equations:
+    weights = (f"{symbol('w', i)} = {plain(w)}" for i, w in enumerate(problem.w, 1))
+    return Equations((*weights, f"{notation.b} = {_bias(problem.b, notation)}"))
+
+
+def table_wording(problem: Circuit, step: str, notation: Notation) -> Wording:
+    z, a = neuron_symbols(problem, notation)
+    given: tuple[Block, ...] = (Paragraph(_neuron(problem, step, notation)), _numbers(problem, notation))
+    rules, columns, figure = [sum_formula(problem.width, notation)], [z, a], None
+    if hidden := problem.hidden:
+        layers = (
+            Layer(hidden.W, hidden.b, problem.activation),
+            Layer((problem.w,), (problem.b or ZERO,), problem.activation),
+        )
+        network = Problem(problem.x[0], layers)
+        rules = [layer_formula(network, number, notation) for number in (1, 2)]
+        sentence = f"In this network ${rules[0]}$ and ${rules[1]}$. Each neuron's output is {step}."
+        given = (Paragraph(sentence), Equations(network_numbers(network, notation).formulas[1:]))
+        columns[:0] = [neuron_symbols(problem, notation, j)[1] for j in range(1, len(hidden.W) + 1)]
+        figure = network_diagram(network, notation)
+    names = listed([*gates_with(problem.width), "other"], "or")
+    return Wording(
+        stem=(
+            *given,
+            Paragraph(f"Fill in the truth table and name the gate: {names}. Give each column from the top down."),
+            table(problem, dict.fromkeys(columns, ())),
+        ),
+        figure=figure,
+        given=given,
+        formula=(Paragraph("A gate is known by its truth table, so try every row of inputs."), Equations(tuple(rules))),
+        cue=notation.cue(
+            "One sum for each row, one step for each sum; the odd row out names AND, OR, NAND or NOR.",
+            "Har row ka ek jod, har jod par step; jo row sabse alag ho, wahi AND, OR, NAND ya NOR batati hai.",
+        ),
+    )
+
+
+def weights_wording(problem: Circuit, step: str, notation: Notation) -> Wording:
+    bias = "" if problem.b is None else f" Its {notation.bias} is ${notation.b} = {_bias(problem.b, notation)}$."
+    given = (
+        Paragraph(f"{_neuron(problem, step, notation)}{bias} It must compute {in_words(problem.truth)}."),
+        table(problem, {notation.a: problem.target}),
+    )
+    why = "Each row of the table is an inequality in the weights. Any values that meet them all are right."
+    return Wording(
+        stem=given,
+        ask=f"Choose weights{'' if bias else f' and a {notation.bias}'} that work.",
+        given=given,
+        formula=(Paragraph(why), Equations((sum_formula(problem.width, notation),))),
+        cue=notation.cue(
+            "Signs first, then sizes, then check every row.", "Pehle sign, phir size, phir har row ki jaanch."
+        ),
+        remark="Any other choice that passes every row is right too.",
+    )
+
+
+def boundary_wording(problem: Circuit, step: str, notation: Notation) -> Wording:
+    w1, w2 = problem.w
+    line = "$x_{2} = mx_{1} + c$" if w2 else "$x_{1} = p$"
+    crossing = ", which crosses the $x_{1}$ axis at $x_{1} = p$" if w1 and w2 else ""
+    given = (
+        Paragraph(_neuron(problem, step, notation)),
+        _numbers(problem, notation),
+        Paragraph(f"Its decision boundary is the line {line}{crossing}."),
+    )
+    right = notation.b if notation.threshold else f"-{notation.b}"
+    rules = [r"m = \frac{-w_{1}}{w_{2}}", rf"c = \frac{{{right}}}{{w_{{2}}}}"] if w2 else []
+    rules += [rf"p = \frac{{{right}}}{{w_{{1}}}}"] if w1 else []
+    why = notation.write("The output changes where $<z>$ passes through 0. The inputs with $<z> = 0$ lie on a line.")
+    return Wording(
+        stem=(*given, Paragraph("Sketch the line, and shade the side where the neuron fires.")),
+        figure=plane(problem.w, problem.b or ZERO),
+        given=given,
+        formula=(Paragraph(why), Equations(tuple(rules))),
+        cue=notation.cue(
+            "Set $<z> = 0$ and solve. The weights point to the side that fires.",
+            "$<z> = 0$ rakho aur hal karo. Weights jis taraf ishara karein, usi taraf neuron fire karta hai.",
+        ),
+    )

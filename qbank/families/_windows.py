@@ -1,0 +1,34 @@
+"""What the families about convolutional layers share: checking a window and putting it into words."""
+
+from collections.abc import Iterable
+
+from qbank import limits
+from qbank.errors import QbankError
+from qbank.maths.windows import Window
+
+MOST_SIDE = 10_000  # of an input or a window, and of its stride, padding and dilation
+
+
+def by(sides: Iterable[int]) -> str:
+    """`3 × 3`."""
+    return "$" + r" \times ".join(map(str, sides)) + "$"
+
+
+def movement(window: Window) -> list[str]:
+    padding = f"zero padding of {window.padding} on every side" if window.padding else "no padding"
+    return [f"stride {window.stride}", *([f"dilation {window.dilation}"] if window.dilation > 1 else []), padding]
+
+
+def check_window(window: Window, shape: tuple[int, ...], stride: int | None) -> None:
+    """`stride` is as the user typed it, if they did."""
+    for side in window.size:
+        limits.within("the window's size", side, 1, MOST_SIDE)
+    limits.within("stride", 1 if stride is None else stride, 1, MOST_SIDE)
+    limits.within("padding", window.padding, 0, MOST_SIDE)
+    limits.within("dilation", window.dilation, 1, MOST_SIDE)
+    for axis in (0, 1):
+        if not window.starts(shape[axis], axis):
+            raise QbankError(
+                f"the window spans {window.span(axis)} cells, but its input has only "
+                f"{shape[axis] + 2 * window.padding} with the padding. Use a smaller window or more padding."
+            )
