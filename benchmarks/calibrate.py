@@ -30,7 +30,8 @@ from qbank.questions.tells import CERTAIN
 
 PLANS = 60  # each with the most problems that a lottery takes
 ROUNDS, HATS = 14, 150
-AIM = 0.02  # above chance
+AIM = 0.025  # above chance
+MARGIN = 0.01  # above the least that any lottery could reach; aiming lower costs many more problems
 TARGET = Path(options.__file__).with_name("handicaps.json")
 
 
@@ -69,12 +70,21 @@ def mean_tells(tables, handicap, rng):
     return total / HATS
 
 
+def least_possible(tables):
+    """The best rule's excess under the best lottery over all the sets. A featured mistake can hold it above 0."""
+    table, lead, tickets = np.concatenate(tables), 0 * tables[0][0], 400
+    for _ in range(tickets):
+        lead += table[(table @ np.exp((lead - lead.max()) / CERTAIN)).argmin()]
+    return max(0, lead.max() / tickets)
+
+
 def fitted(tables):
     """Raise the handicap of each rule that beats the aim, and lower the rest, in shrinking steps."""
     rng, starts = stream(0), np.zeros(tables[0].shape[1])
+    aim = max(AIM * CERTAIN, least_possible(tables) + MARGIN * CERTAIN)
     for step in np.linspace(1.6, 0.4, ROUNDS):
         handicap = {rule: round(start) for rule, start in enumerate(starts.tolist()) if round(start)}
-        starts = np.clip(starts + step * (mean_tells(tables, handicap, rng) - AIM * CERTAIN), 0, CERTAIN)
+        starts = np.clip(starts + step * (mean_tells(tables, handicap, rng) - aim), 0, CERTAIN)
     return {rule: round(start) for rule, start in enumerate(starts.tolist()) if round(start)}
 
 

@@ -28,7 +28,7 @@ class Neuron(Dense):
         return shape_of(sizes, (output_activation(spec, rng, softmax=False),), spec, rng)
 
     def featured(self, problem: Problem) -> dict[str, float]:
-        skipped = SKIPPED_SHARE.get(problem.layers[0].activation, 0.52)
+        skipped = SKIPPED_SHARE.get(problem.layers[0].activation, 0.5)
         return {m.BIAS_PER_INPUT.name: 0.52, m.SKIPPED_ACTIVATION.name: skipped}
 
     def wording(self, problem: Problem, values: Values, notation: Notation) -> Wording:

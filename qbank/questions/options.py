@@ -33,7 +33,7 @@ SHORTFALL = 4  # falling short of a featured mistake's share counts as this many
 
 # How far above chance the best rule may be on one hat, and how much further with each problem entered.
 # Different rules do best on different questions, so over a paper each stays much nearer to chance.
-LEEWAY, PATIENCE = 0.4, 0.04
+LEEWAY, PATIENCE = 0.5, 0.05
 LEEWAY_WITHOUT_HANDICAPS = 0.05
 
 
