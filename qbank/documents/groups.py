@@ -1,5 +1,6 @@
 """Pools for a platform whose questions have one field each. A slot with parts becomes a group for each part."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -7,7 +8,7 @@ from itertools import accumulate, pairwise
 
 from qbank.documents.online import Online, one_number, whole
 from qbank.documents.pools import Pool
-from qbank.numbers import rounded, trimmed
+from qbank.numbers import ZERO, rounded, trimmed
 from qbank.questions.question import Question
 
 
@@ -21,49 +22,62 @@ class Group:
 
 
 def groups_of(pool: Pool) -> list[Group]:
-    shape, *others = {_shape(each.question) for each in pool.versions}
-    if others or not shape or shape == ((1, shape[0][1]),):
-        versions = [(each.name, _last_number(each.question, pool)) for each in pool.versions]
-        cut = any(sum(size for size, _ in _shape(each.question)) > 1 for each in pool.versions)
-        remark = ", each asking only for its last number" * cut
+    questions = [each.question for each in pool.versions]
+    shape, *others = set(map(_shape, questions))
+    if others or not _has_several_numbers(questions[0]):
+        # Versions whose parts do not line up cannot be split alike.
+        versions = [(each.name, _in_one_field(each.question, pool)) for each in pool.versions]
+        remark = "; those with parts ask for one number of the last" if any(map(_has_several_numbers, questions)) else ""
         return [Group(pool, f"Question {pool.number}: {pool.topic}", pool.points, versions, remark)]
 
-    # Each group means a new problem to work through, unless there is only one. So a part is asked by one of its
-    # numbers, and by the same one in every version, to keep them equally hard.
-    asked = [
-        (index, entries[place], Fraction(share, len(entries)), len(entries) < size)
-        for index, (size, share) in enumerate(shape)
-        for entries in [range(size) if len(pool.versions) == 1 else [size - 1]]
-        for place in range(len(entries))
-    ]
+    # Each group sets a student a new problem, so one number stands for its part. A lone problem is asked in full.
+    in_full, asked = len(questions) == 1, list[tuple[int, int, Fraction]]()
+    for index, (size, share) in enumerate(shape):
+        entries = range(size) if in_full else [_most_telling(questions, index)]
+        asked += [(index, entry, Fraction(share, len(entries))) for entry in entries]
+
     groups = []
-    for (index, entry, _, cut), points in zip(asked, _split(pool.points, [each[2] for each in asked]), strict=True):
-        size = shape[index][0]
-        label = pool.versions[0].question.part_labels[index] * (len(shape) > 1)
-        title = f"Question {pool.number}{label}{f', entry {entry + 1}' * (size > 1 and not cut)}: {pool.topic}"
+    for (index, entry, _), points in zip(asked, _split(pool.points, [share for *_, share in asked]), strict=True):
+        size, _ = shape[index]
+        label = questions[0].part_labels[index] if len(shape) > 1 else ""
+        label += f", entry {entry + 1} of {size}" if size > 1 else ""
         versions = [
             (each.name, one_number(each.question, each.question.parts[index], entry, pool.instructions))
             for each in pool.versions
         ]
-        groups.append(Group(pool, title, points, versions, f", asking for the last of its {size} numbers" * cut))
+        groups.append(Group(pool, f"Question {pool.number}{label}: {pool.topic}", points, versions))
     return groups
 
 
 def _shape(question: Question) -> tuple[tuple[int, int], ...]:
-    """The size and share of each part that is typed in."""
+    """The size and the share of each part that is typed in."""
     parts = question.parts if question.kind == "number" else ()
     return tuple((len(question.answer[part.name]), part.share) for part in parts)
 
 
-def _last_number(question: Question, pool: Pool) -> Online:
-    shape = _shape(question)
-    if sum(size for size, _ in shape) <= 1:
+def _has_several_numbers(question: Question) -> bool:
+    return sum(size for size, _ in _shape(question)) > 1
+
+
+def _in_one_field(question: Question, pool: Pool) -> Online:
+    if not _has_several_numbers(question):
         return whole(question, pool.instructions)
-    return one_number(question, question.parts[-1], shape[-1][0] - 1, pool.instructions)
+    return one_number(question, question.parts[-1], _most_telling([question], -1), pool.instructions)
+
+
+def _most_telling(versions: Sequence[Question], index: int) -> int:
+    """The entry of a part that most mistakes spoil. It is one for all versions, to keep them equally hard."""
+    spoilt = [0] * _shape(versions[0])[index][0]
+    for question in versions:
+        part = question.parts[index]
+        for slip in question.slips:
+            for entry, (value, key) in enumerate(zip(slip.values[part.name], question.answer[part.name], strict=True)):
+                spoilt[entry] += not part.matches((value,), (key,), question.places)
+    return max(reversed(range(len(spoilt))), key=spoilt.__getitem__)
 
 
 def _split(points: Decimal, shares: list[Fraction]) -> list[Decimal]:
-    """In hundredths of a mark that add up to the points."""
-    reached = [total / sum(shares) for total in accumulate(shares[:-1])]
+    """In hundredths of a mark, which add up to the points."""
+    reached = [Fraction(total, sum(shares)) for total in accumulate(shares[:-1])]
     ends = [rounded(points * each.numerator / each.denominator, 2) for each in reached]
-    return [trimmed(end - start) for start, end in pairwise((Decimal(0), *ends, points))]
+    return [trimmed(end - start) for start, end in pairwise((ZERO, *ends, points))]

@@ -45,7 +45,7 @@ def whole(question: Question, instructions: tuple[Block, ...]) -> Online:
 
 def one_number(question: Question, part: Part, entry: int, instructions: tuple[Block, ...]) -> Online:
     """One number of one part, as a question that stands alone. Its working stops before the parts that follow."""
-    named, value = f"{part.words} ${part.symbol}$", question.answer[part.name][entry]
+    named, value = f"{part.words} ${part.symbol}$".strip(), question.answer[part.name][entry]
     final = f"${part.symbol} {relation(not part.rounded)} {part.tex(question.answer[part.name])}$."
     if len(question.answer[part.name]) > 1:
         row, column = divmod(entry, part.columns or 1)
@@ -60,8 +60,9 @@ def one_number(question: Question, part: Part, entry: int, instructions: tuple[B
         stem = (*question.stem, Paragraph(f"{named}.", label="Here, give only"))
 
     solution = replace(question.solution, find=f"{named[0].upper()}{named[1:]}.", final=final)
-    if part is not question.parts[-1]:
-        solution = replace(solution, steps=solution.steps[: part.step], model_answer=())
+    if later := question.parts[question.parts.index(part) + 1 :]:
+        last = min(part.step, *(each.step - 1 for each in later))
+        solution = replace(solution, steps=solution.steps[: max(last, 0)], model_answer=())
     return Online(
         _stem(replace(question, stem=stem), instructions),
         field_of(question, part, entry),
