@@ -12,11 +12,14 @@ from qbank.errors import QbankError
 from qbank.families._given import given_problem
 from qbank.marking.typed import read_answer
 from qbank.marking.verdict import explanation, judge
+from qbank.maths.given import under
+from qbank.maths.problem import Problem
 from qbank.maths.work import Values
 from qbank.outputs.terminal import as_text, sentence
 from qbank.papers.record import PaperSize
 from qbank.questions.conventions import Source, spec_of
 from qbank.questions.question import Part, Question
+from qbank.questions.spec import Spec
 from qbank.reading import read_data
 
 
@@ -29,7 +32,7 @@ class Check:
 
 @dataclass(frozen=True)
 class Worked:
-    values: Values  # every z[l] and a[l], rounded
+    values: Values  # every result, such as z[1] or dW[2], rounded
     question: Question
 
     def text(self, width: int = 80) -> str:
@@ -73,4 +76,8 @@ def solve(problem: Mapping[str, Any] | str | Path, *, places: int = 3, conventio
         family, checked = given_problem(read_data(Path(problem)), str(problem))
     else:
         family, checked = given_problem(dict(problem))
-    return Worked(family.results(checked, spec), family.pose(checked, spec))
+    if not isinstance(checked, Problem):
+        return Worked(family.results(checked, spec), family.pose(checked, spec))
+    # A network's values are data, laid out as its file is whatever the course prints.
+    checked = under(spec.conventions, checked)
+    return Worked(family.results(checked, Spec(places=spec.places)), family.pose(checked, spec))

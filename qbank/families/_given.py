@@ -8,15 +8,19 @@ from qbank.maths.problem import Problem
 from qbank.questions.calculation import Calculation
 from qbank.reading import convert, slug
 
+# The families whose problem is any network. Which of them solves one follows from its shape and its keys.
+BY_SHAPE = ("neuron", "layer", "network", "gradient", "backprop")
+TRAINING_KEYS = ("target", "loss", "lr", "update_bias")
+
 
 def given_problem(data: Any, where: str = "") -> tuple[Calculation[Any, Any], Any]:
     """The family and the checked problem, from the data of a problem file. A network needs no `family` key."""
     try:
         if not isinstance(data, dict):
             raise QbankError("a problem is a table of keys, such as x and layers.")
-        named = [value for key, value in data.items() if slug(key) == "family"]
-        data = {key: value for key, value in data.items() if slug(key) != "family"}
-        family = family_named(str(named[0]) if named else _family_of(convert(data, Problem)))
+        named = [str(value) for key, value in data.items() if slug(str(key)) == "family"]
+        data = {str(key): value for key, value in data.items() if slug(str(key)) != "family"}
+        family = family_named(_family_of(slug(named[0]) if named else "", data))
         if not isinstance(family, Calculation):
             raise QbankError(f"{family.name} questions have nothing to calculate.")
         return family, family.checked(convert(data, family.problem_type))
@@ -24,7 +28,14 @@ def given_problem(data: Any, where: str = "") -> tuple[Calculation[Any, Any], An
         raise QbankError(f"{where}: {error}" if where else str(error)) from None
 
 
-def _family_of(problem: Problem) -> str:
-    if len(problem.layers) != 1:
-        return "network"
-    return "layer" if len(problem.layers[0].W) > 1 else "neuron"
+def _family_of(named: str, data: dict[str, Any]) -> str:
+    keys = set(map(slug, data))
+    if named in ("", "loss") and keys & {"a", "z"} and "layers" not in keys:
+        return "loss"
+    if named not in ("", *BY_SHAPE) and not (named == "loss" and "layers" in keys):
+        return named
+    layers = convert(data, Problem).layers
+    lone = len(layers) == 1 and len(layers[0].W) == 1
+    if keys.intersection(TRAINING_KEYS) or named in ("loss", "gradient", "backprop"):
+        return "gradient" if lone else "backprop"
+    return "neuron" if lone else "layer" if len(layers) == 1 else "network"

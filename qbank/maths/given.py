@@ -1,11 +1,14 @@
 """A problem that a user typed: checked, with its activations under their own names."""
 
+from decimal import Decimal
+
 from msgspec.structs import replace
 
 from qbank import limits
 from qbank.content.text import counted
 from qbank.errors import QbankError
 from qbank.maths.activations import activation_named
+from qbank.maths.notation import Conventions
 from qbank.maths.problem import Layer, Problem
 
 
@@ -22,8 +25,19 @@ def checked(problem: Problem) -> Problem:
     return replace(problem, layers=tuple(layers))
 
 
+def under(conventions: Conventions, problem: Problem) -> Problem:
+    """The problem with the course's value at 0 for each step or sign that gives none of its own."""
+    if conventions.at_zero:
+        return problem
+    layers = list(problem.layers)
+    for index, layer in enumerate(layers):
+        activation = activation_named(layer.activation)
+        if activation.discrete and layer.at_zero is None:
+            layers[index] = replace(layer, at_zero=Decimal(activation.low or 0))
+    return replace(problem, layers=tuple(layers))
+
+
 def _checked_layer(layer: Layer, inputs: int) -> Layer:
-    activation = activation_named(layer.activation)
     limits.within("the number of neurons", len(layer.W), 1, limits.WIDTH)
     for number, row in enumerate(layer.W, 1):
         if len(row) != inputs:
@@ -36,7 +50,12 @@ def _checked_layer(layer: Layer, inputs: int) -> Layer:
             f"b has {counted(len(layer.b), 'value')} for {counted(len(layer.W), 'neuron')}. "
             "Give one bias for each row of W."
         )
-    if activation.name == "softmax" and len(layer.W) == 1:
+    return checked_activation(layer, len(layer.W))
+
+
+def checked_activation(layer: Layer, neurons: int) -> Layer:
+    activation = activation_named(layer.activation)
+    if activation.name == "softmax" and neurons == 1:
         raise QbankError("softmax needs two or more neurons: of one alone it is always 1. Try sigmoid.")
     if activation.name == "leaky_relu" and layer.alpha is None:
         raise QbankError("leaky_relu needs its slope. Give alpha, such as 0.01 or 0.1.")

@@ -51,24 +51,33 @@ class Notation:
         self.threshold = conventions.bias == "threshold"
         self.bias = conventions.bias  # the word
         self.b_name = r"\theta" if self.threshold else "b"
-        self.sum_name = "S" if "s" in (conventions.z, conventions.a) else "s"
+        # A course that calls its output y needs another letter for the target.
+        taken = {name.partition("_")[0] for name in (conventions.z, conventions.a)}
+        self.sum_name, self.target, self.loss = (
+            next(letter for letter in letters if letter not in taken) for letters in ("sSu", "ytd", "LEJ")
+        )
+        self._names = {"z": conventions.z, "a": conventions.a, "y": self.target, "L": self.loss}
         self.z, self.a, self.b = symbol(conventions.z), symbol(conventions.a), self.b_name
         self.plus = "-" if self.threshold else "+"
         self._written: dict[str, str] = {}
 
     def write(self, text: str) -> str:
-        """Fill in `<z>`, `<a>`, `<z_j>`, `<bias>`, and `<one|other>` for wording that differs with a threshold."""
+        """Fill in `<z>`, `<a_j>`, the target `<y>`, the loss `<L>`, `<bias>`, and `<for a bias|for a threshold>`."""
         if text not in self._written:
             chosen = re.sub(r"<([\w ]*)\|([\w ]*)>", lambda words: words[1 + self.threshold], text)
             self._written[text] = re.sub(
-                r"<([za])(?:_(\w))?>",
-                lambda found: symbol(getattr(self.conventions, found[1]), found[2] or ""),
+                r"<([zayL])(?:_(\w))?>",
+                lambda found: symbol(self._names[found[1]], found[2] or ""),
                 chosen.replace("<bias>", self.bias),
             )
         return self._written[text]
 
     def cue(self, english: str, hinglish: str) -> str:
         return self.write(hinglish if self.conventions.cues == "hinglish" else english)
+
+    def partial(self, name: str) -> str:
+        """The derivative of the loss with respect to a symbol."""
+        return rf"\frac{{\partial {self.loss}}}{{\partial {name}}}"
 
     def shown_bias(self, b: Decimal) -> Decimal:
         return -b if self.threshold else b
@@ -106,17 +115,27 @@ class LayerNames:
         source, source_tag = (conventions.a, number - 1) if number > 1 else ("x", 0)
         self.number = number
         self.x = [symbol(source, i if inputs > 1 or number < 2 else 0, source_tag) for i in range(1, inputs + 1)]
-        self.w = [[symbol("w", names.weight_index(j, i) if j else i, tag) for i in range(1, inputs + 1)] for j in rows]
-        self.products = [[w + x for w, x in zip(row, self.x, strict=True)] for row in self.w]
-        self.s, self.b, self.z, self.a = (
-            [symbol(name, j, tag) for j in rows]
-            for name in (names.sum_name, names.b_name, conventions.z, conventions.a)
+        self.w, self.new_w = (
+            [[symbol(name, names.weight_index(j, i) if j else i, tag) for i in range(1, inputs + 1)] for j in rows]
+            for name in ("w", "w_new")
         )
+        self.products = [[w + x for w, x in zip(row, self.x, strict=True)] for row in self.w]
+        self.s, self.b, self.new_b, self.z, self.a, self.delta = (
+            [symbol(name, j, tag) for j in rows]
+            for name in (names.sum_name, names.b_name, f"{names.b_name}_new", conventions.z, conventions.a, r"\delta")
+        )
+        self.y = [symbol(names.target, j) for j in rows]
         self.W = symbol("W", layer=tag)
         self.x_vector = symbol(source, layer=source_tag, bold=inputs > 1 or number < 2)
-        self.b_vector, self.z_vector, self.a_vector = (
-            symbol(name, layer=tag, bold=neurons > 1) for name in (names.b_name, conventions.z, conventions.a)
+        self.b_vector, self.z_vector, self.a_vector, self.delta_vector = (
+            symbol(name, layer=tag, bold=neurons > 1)
+            for name in (names.b_name, conventions.z, conventions.a, r"\delta")
         )
+        self.y_vector = symbol(names.target, bold=neurons > 1)
+
+    def heading(self, verb: str) -> str:
+        """The start of a step's title: `Layer 2: find`, or `Find` where there is one layer."""
+        return f"Layer {self.number}: {verb}" if self.number else verb.capitalize()
 
 
 layer_names = cache(LayerNames)

@@ -112,8 +112,11 @@ def exp(x: Decimal) -> Decimal:
     return function(_exp(x), "e^{%s}", x, irrational=x != 0)
 
 
+_ln = lru_cache(maxsize=8192)(_FUNCTIONS.ln)
+
+
 def ln(x: Decimal) -> Decimal:
-    return function(_FUNCTIONS.ln(x), r"\ln(%s)", x, irrational=x != 1)
+    return function(_ln(x), r"\ln(%s)", x, irrational=x != 1)
 
 
 def tanh(x: Decimal) -> Decimal:

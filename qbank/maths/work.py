@@ -81,6 +81,10 @@ class Work:
         self.reached[name] = self.steps
         return self.answers.get(name, vector)
 
+    def carried(self, name: str) -> Vector:
+        """An earlier result, as `result` returned it."""
+        return self.answers.get(name, self.values[name])
+
 
 @dataclass
 class _Line:

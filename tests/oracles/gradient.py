@@ -1,0 +1,5 @@
+"""One neuron is the smallest network."""
+
+from oracles.backprop import truth
+
+__all__ = ["truth"]
