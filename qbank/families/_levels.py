@@ -20,6 +20,7 @@ LIVE_RANGE: dict[str, tuple[Decimal, Decimal]] = {
     "softmax": (Decimal("-2.5"), Decimal("2.5")),
     "satlin": (Decimal("-1"), Decimal("2")),
 }
+MENTAL_RANGE = (Decimal(-25), Decimal(25))  # of z at the easy level, or a second layer would need paper
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,10 @@ def level_of(spec: Spec, activations: tuple[str, ...]) -> Level:
 
 
 def overridden(level: Level, spec: Spec) -> Level:
+    if spec.level == "easy" and not (
+        spec.inputs or spec.neurons or spec.input_range or spec.weight_range or spec.bias_range
+    ):
+        level = replace(level, live_range=dict.fromkeys(ACTIVATIONS, MENTAL_RANGE) | level.live_range)
     return replace(
         level,
         inputs=level.inputs.overridden("inputs", spec.input_range, spec.input_decimals),

@@ -14,7 +14,7 @@ from qbank.questions.question import DIFFICULTIES, Difficulty, Question
 from qbank.questions.spec import Spec
 
 USUAL_COUNT = 10
-PLANS = 8  # shapes and activations to try before a slot is given up
+PLANS = 12  # shapes and activations to try before a slot is given up
 
 
 def chosen_families(names: Sequence[str], spec: Spec) -> list[Family[Any]]:
@@ -37,11 +37,15 @@ def chosen_families(names: Sequence[str], spec: Spec) -> list[Family[Any]]:
 
 def draw_question(family: Family[Any], spec: Spec, taken: set[str], seed: int, *slot: str | int) -> Question:
     """A question of any shape that the spec allows. It is added to those taken."""
-    failure = Exhausted()
+    failure, tried = Exhausted(), []
     for attempt in range(PLANS):
         rng = stream(seed, *slot, attempt)
+        plan = family.plan(spec, rng)
+        if plan in tried:
+            continue
+        tried.append(plan)
         try:
-            question = family.question(family.plan(spec, rng), spec, rng, taken)
+            question = family.question(plan, spec, rng, taken)
         except Exhausted as error:
             failure = error
         else:

@@ -117,7 +117,7 @@ class Calculation(Family[PlanT], Generic[PlanT, ProblemT]):
                 return self._written_up(
                     solved, replace(spec, answer="written" if spec.answer == "written" else "number")
                 )
-            question = self._choice([solved], spec, rng, Counter())
+            question = self._choice([solved], spec, rng, Counter(), given=True)
             if question is None:
                 raise Exhausted(f"{self._too_few(spec)}. Ask for a number answer, fewer options or more places.")
             return question
@@ -135,12 +135,15 @@ class Calculation(Family[PlanT], Generic[PlanT, ProblemT]):
         return msgspec.convert(stored, self.problem_type)
 
     def _choice(
-        self, draws: Iterable[Solved[ProblemT]], spec: Spec, rng: Generator, reasons: Counter[str]
+        self, draws: Iterable[Solved[ProblemT]], spec: Spec, rng: Generator, reasons: Counter[str], given: bool = False
     ) -> Question | None:
         lottery: Lottery[Solved[ProblemT]] | None = None
         for solved in draws:
             lottery = lottery or self._lottery(solved, spec, rng)
-            if not lottery.enter(solved, _joined(solved.key), self._candidates(solved, spec)):
+            candidates = self._candidates(solved, spec)
+            # Two options that can be struck out on sight would leave a coin toss. A given problem has no better draw.
+            thin = not given and sum(each.alone and each.believable for each in candidates) < spec.options - 2
+            if thin or not lottery.enter(solved, _joined(solved.key), candidates):
                 reasons[self._too_few(spec)] += 1
             elif lottery.fair:
                 break
@@ -158,9 +161,7 @@ class Calculation(Family[PlanT], Generic[PlanT, ProblemT]):
         return Lottery(" ".join(map(str, filter(None, kind))), spec.options, featured, spec.places, rng)
 
     def _too_few(self, spec: Spec) -> str:
-        return (
-            f"fewer than {spec.options - 1} mistakes give clearly different answers at {counted(spec.places, 'place')}"
-        )
+        return f"fewer than {spec.options - 1} mistakes give believable, clearly different answers at {counted(spec.places, 'place')}"
 
     def _sound_draws(
         self, plan: PlanT, spec: Spec, rng: Generator, taken: Container[str], reasons: Counter[str]
