@@ -1,6 +1,7 @@
 """Checking own questions, or a new family, by drawing each many times."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -63,8 +64,11 @@ def _audit(family: Family[Any], name: str, spec: Spec, count: int, seed: int) ->
             audit.find_collisions(numbers, always)
         if first.options and not first.parts:
             audit.read_options(first)
-        elif not fixed and (choices := [each for each in usual if each.options and each.parts]):
-            audit.try_guessing(choices)
+        elif first.options and not fixed:
+            audit.try_guessing([each for each in usual if each.options and each.parts], warn=True)
+        elif first.parts and not fixed:
+            with suppress(QbankError):  # it is not meant as a choice, but a section could ask for one
+                audit.try_guessing(drawn("choice"), warn=False)
     except QbankError as error:
         audit.error = str(error)
     return audit

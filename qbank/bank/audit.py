@@ -60,7 +60,10 @@ class Audit(Struct, kw_only=True):
             )
 
     def find_collisions(self, questions: Sequence[Question], always: Sequence[str]) -> None:
-        """In questions with a number answer, which keep every slip. `always` should show in each of them."""
+        """In questions with a number answer, which keep every slip. `always` should show in each of them.
+
+        Only those are warned of: a family has many mistakes, and some agree for one activation or another.
+        """
         found = Counter[tuple[str, str | None]]()
         for question in questions:
             shown = {slip.mistake for slip in question.slips}
@@ -69,17 +72,17 @@ class Audit(Struct, kw_only=True):
                 if all(p.matches(one.values[p.name], other.values[p.name], question.places) for p in question.parts):
                     found[one.mistake, other.mistake] += 1
         self.collisions = [Collision(*pair, count / len(questions)) for pair, count in found.most_common()]
-        for each in (each for each in self.collisions if each.share > OFTEN):
+        for each in (each for each in self.collisions if each.share > OFTEN and each.mistake in always):
             what = f"and {each.other} give the same answer" if each.other else "gives the right answer, or none,"
             self.warnings.append(
                 f"{each.mistake} {what} in {each.share:.0%} of draws. Change the formula or add a condition."
             )
 
-    def try_guessing(self, questions: Sequence[Question]) -> None:
+    def try_guessing(self, questions: Sequence[Question], warn: bool) -> None:
         chance = sum(1 / len(question.options) for question in questions) / len(questions)
         self.guess = guess = Guess(*best_rule(questions), chance)
         luck = 2.5 * (chance * (1 - chance) / len(questions)) ** 0.5  # what the best of many rules gains by it
-        if guess.score > chance + ABOVE_CHANCE + luck:
+        if warn and guess.score > chance + ABOVE_CHANCE + luck:
             self.warnings.append(
                 f"the options give the key away: '{guess.rule}' is right in {guess.score:.0%} of draws. "
                 "Add mistakes that land on the other side of the key, or ask for a number."

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container
+from decimal import localcontext
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -11,9 +12,12 @@ from qbank import limits
 from qbank.bank.entries import Entry, WrongOption, at
 from qbank.bank.own import OwnQuestion
 from qbank.bank.prose import checked_text
+from qbank.content.blocks import Paragraph
 from qbank.errors import QbankError
 from qbank.families._given import given_problem
-from qbank.maths.work import Mistake
+from qbank.maths.notation import notation
+from qbank.maths.work import Mistake, Work
+from qbank.numbers import ARITHMETIC
 from qbank.questions.family import Exhausted, RanOut, fingerprint
 from qbank.questions.question import LETTERS, Option, Question, Solution
 from qbank.questions.spec import Spec
@@ -58,7 +62,20 @@ class FixedProblem(Fixed):
                 posed = self.solver.pose(self.problem, asked)  # nobody asked for a choice, and a number will do
         solution = replace(posed.solution, cue=self.cue or posed.solution.cue)
         solution = replace(solution, model_answer=(*solution.model_answer, *self.explanation))
-        return replace(posed, stem=(*self.text, *self.image, *posed.stem), solution=solution)
+        caution = () if self._survives_rounding(posed, asked) else (Paragraph("Do not round until the last step."),)
+        return replace(posed, stem=(*self.text, *self.image, *posed.stem, *caution), solution=solution)
+
+    def _survives_rounding(self, posed: Question, spec: Spec) -> bool:
+        """Whether rounding every step still earns the mark. A drawn problem that fails this is redrawn."""
+        student = Work(notation(spec.conventions), places=spec.places)
+        try:
+            with localcontext(ARITHMETIC):
+                self.solver.solve(self.problem, student)
+        except ArithmeticError:
+            return False
+        return all(
+            part.accepts(student.values[part.name], posed.answer[part.name], spec.places) for part in posed.parts
+        )
 
 
 class InWords(Fixed):

@@ -59,7 +59,7 @@ def _rows(audit: "Audit") -> Iterator[tuple[str, str]]:
         more = [f"{len(pairs) - MOST_COLLISIONS} rarer"] * (len(pairs) > MOST_COLLISIONS)
         yield "collisions", "; ".join(pairs[:MOST_COLLISIONS] + more) or "none"
     if guess := audit.guess:
-        yield "guessing", f"{guess.score:.0%} at best, where chance is {guess.chance:.0%}: {guess.rule}"
+        yield "guessing", f"as a choice, {guess.score:.0%} at best where chance is {guess.chance:.0%}: {guess.rule}"
     for warning in audit.warnings:
         yield "WARNING", warning
     if audit.error:
