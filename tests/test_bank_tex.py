@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import subprocess
 import unicodedata
 from pathlib import Path
@@ -22,8 +23,6 @@ from qbank.errors import QbankError
 from qbank.outputs import embedded, latex
 from qbank.outputs.mathml import mathml
 from qbank.outputs.terminal import sentence
-
-KATEX = Path("/usr/share/javascript/katex/katex.js")
 
 TRAPS = r"""
 \frac{a,b}{c} ; \frac{a;b}{c} ; \frac{a)}{(c} ; \sqrt{\frac12} ; \left|\frac{a}{b}\right| ; \sqrt[3]{x,y} ; x^a! ; [0,1)
@@ -88,7 +87,7 @@ def allowed():
     return [*map(checked_maths, everything()), *accepted(300)]
 
 
-ALIKE = str.maketrans("−∣⋅⊥∥⌀∗~", "-|·⟂‖∅*∼", "√¯‾_^˜˙¨→ˆˉ")  # accents are drawn in too many ways to compare
+ALIKE = str.maketrans("−∣⋅⊥∥⌀∗", "-|·⟂‖∅*", "~∼√¯‾_^˜˙¨→ˆˉ")  # accents are drawn in too many ways to compare
 
 
 def characters(text):
@@ -124,10 +123,10 @@ def test_pdflatex_sets_it_all(allowed, tmp_path):
     assert pdf_text(tmp_path / "maths.pdf").count("§") == 2 * len(allowed) + 1
 
 
-@needs("node")
 @needs("katex")
 def test_katex_prints_the_characters_of_the_mathml(allowed):
-    script = f"""const katex = require({json.dumps(str(KATEX))}), all = JSON.parse(require("fs").readFileSync(0, "utf8"));
+    package = Path(shutil.which("katex")).resolve().parent
+    script = f"""const katex = require({json.dumps(str(package))}), all = JSON.parse(require("fs").readFileSync(0, "utf8"));
         console.log(JSON.stringify(all.map(tex => katex.renderToString(tex, {{output: "mathml"}}))))"""
     output = subprocess.run(["node", "-e", script], input=json.dumps(allowed).encode(), capture_output=True, check=True)
     pairs = zip(allowed, json.loads(output.stdout), strict=True)

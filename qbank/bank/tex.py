@@ -15,7 +15,7 @@ DEEPEST = 10  # groups inside groups
 MOST_ROWS = 20
 
 _TOKEN = re.compile(r"\\(?:begin|end) ?\{[a-zA-Z*]+\}|\\\\(?:\[[-\d.]+[a-z]{2}\])?|\\[a-zA-Z]+|\\?.", re.DOTALL)
-_WORDS = re.compile(r"[A-Za-z0-9À-ÖØ-öø-ÿ .,;:!?()/+=…-]*")
+_WORDS = re.compile(r"[A-Za-z0-9À-ÖØ-öø-ÿ .,;:!?()\[\]/+=…-]*")
 _OPENING, _CLOSING = ("(", "[", r"\{"), (")", "]", r"\}")
 _END = "the end"
 
@@ -38,7 +38,7 @@ def checked_maths(tex: str) -> str:
 
 class _Parser:
     def __init__(self, tex: str) -> None:
-        typed = _TOKEN.findall(tex.replace("{,}", r"\text{,}").replace("...", "…").replace("||", "‖"))
+        typed = _TOKEN.findall(tex.replace("...", "…").replace("||", "‖"))
         self.tokens = [_END, *reversed(typed)]  # the next is last
         self.depth = 0
         self.marks: set[str] = set()  # the scripts on the atom that was read last
@@ -101,7 +101,8 @@ class _Parser:
 
     def compound(self, token: str) -> str:
         if token == "{":
-            return f"{{{self.closed('}')}}}"
+            inside = self.closed("}")
+            return r"{\text{,}}" if inside == "," else f"{{{inside}}}"  # 1{,}000 has no space after its comma
         if token in known.WORDS:
             return f"{token}{{{self.words(token)}}}"
         if token == r"\left":

@@ -8,10 +8,10 @@ import tylax
 _CONVERSION = tylax.L2TOptions(frac_to_slash=False, expand_macros=False)
 
 # Left to tylax, words become markup, a comma or semicolon ends an argument, ! joins a power and bars stand apart.
-_MARKS = {",": r"\,", ";": r"\;", "!": r"\!", "|": r"\|", r"\|": "‖"}
+_MARKS = {",": r"\,", ";": r"\;", "!": r"\!", "|": r"\|", r"\|": "‖", r"\circ": "∘"}
 # It also puts braces of its own round some arguments, which Typst would print. So ours are kept apart from those.
 _MARKS |= {r"\{": "{", r"\}": "}", r"\left\{": "{", r"\right\}": "}"}
-_TOKEN = re.compile(r"\\(?:text|textrm|mbox)\s*\{(?P<words>[^{}]*)\}|\\(?:left|right)\\?[|{}]|\\.|[,;!|]")
+_TOKEN = re.compile(r"\\(?:text|textrm|mbox)\s*\{(?P<words>[^{}]*)\}|\\(?:left|right)\\?[|{}]|\\[a-zA-Z]+|\\.|[,;!|]")
 _FIRST_STAND_IN = 0xE000  # private characters, which tylax passes on
 _STAND_IN = re.compile(" ?([\ue000-\uf8ff]) ?")
 
