@@ -16,7 +16,7 @@ MOST_ROWS = 20
 
 _TOKEN = re.compile(r"\\(?:begin|end) ?\{[a-zA-Z*]+\}|\\\\(?:\[[-\d.]+[a-z]{2}\])?|\\[a-zA-Z]+|\\?.", re.DOTALL)
 _WORDS = re.compile(r"[A-Za-z0-9À-ÖØ-öø-ÿ .,;:!?()\[\]/+=…-]*")
-_OPENING, _CLOSING = ("(", "[", r"\{"), (")", "]", r"\}")
+_KINDS = {"(": 1, "[": 1, r"\{": 2, ")": -1, "]": -1, r"\}": -2}  # two that can pair add up to 0
 _END = "the end"
 
 
@@ -30,6 +30,9 @@ def checked_maths(tex: str) -> str:
         checked = _Parser(tex).row({_END})
         if not checked.strip("{} "):
             raise QbankError("there is nothing in it.")
+        before, *aligned = re.split(r"\\(?:begin|end)\{aligned\}", checked)
+        if aligned and (before or any(aligned[1:]) or len(aligned) > 2):
+            raise QbankError("aligned must be the whole formula.")
     except QbankError as error:
         shown = "".join(filter(str.isprintable, tex[:60])) + "…" * (len(tex) > 60)
         raise QbankError(f"in the maths '{shown}': {error}") from None
@@ -38,7 +41,7 @@ def checked_maths(tex: str) -> str:
 
 class _Parser:
     def __init__(self, tex: str) -> None:
-        typed = _TOKEN.findall(tex.replace("...", "…").replace("||", "‖"))
+        typed = _TOKEN.findall(tex.replace("...", "…"))
         self.tokens = [_END, *reversed(typed)]  # the next is last
         self.depth = 0
         self.marks: set[str] = set()  # the scripts on the atom that was read last
@@ -107,8 +110,8 @@ class _Parser:
             return f"{token}{{{self.words(token)}}}"
         if token == r"\left":
             opening, inside, closing = self.delimiter(), self.closed(r"\right"), self.delimiter()
-            if (opening == r"\{") != (closing == r"\}") or opening == r"\}" or closing == r"\{":
-                raise QbankError(r"\left\{ goes with \right\}. For a brace on one side, use cases.")
+            if _KINDS.get(opening, 0) + _KINDS.get(closing, 0) or _KINDS.get(opening, 0) < 0:
+                raise QbankError(rf"\left{opening} cannot go with \right{closing}. For a brace on one side, use cases.")
             return _joined([rf"\left{opening}", inside, rf"\right{closing}"])
         if token.startswith(r"\begin{"):
             return self.environment(token[7:-1])
@@ -185,11 +188,11 @@ def _paired(atoms: list[str]) -> list[str]:
     """Typst would take a bracket without a partner for the end of an argument, so it is set as text."""
     waiting, alone = list[int](), list[int]()
     for index, atom in enumerate(atoms):
-        if atom in _OPENING:
+        if (kind := _KINDS.get(atom, 0)) > 0:
             waiting.append(index)
-        elif atom in _CLOSING and waiting:
+        elif kind and waiting and _KINDS[atoms[waiting[-1]]] == -kind:
             waiting.pop()
-        elif atom in _CLOSING:
+        elif kind:
             alone.append(index)
     for index in waiting + alone:
         if atoms[index] in (r"\{", r"\}"):
@@ -203,7 +206,7 @@ def _joined(atoms: list[str]) -> str:
     line = last = ""
     for atom in filter(None, atoms):
         after_command = re.search(r"\\[a-zA-Z]+$", last) and atom[0] not in "_^()"
-        beside_sign = {last, atom} & {*"=<>+"} or (atom == "-" and last not in _OPENING)
+        beside_sign = {last, atom} & {*"=<>+"} or (atom == "-" and _KINDS.get(last, 0) <= 0)
         after_minus = last == "-" and line.endswith(" -") and not line.endswith((", -", "= -", "< -", "> -"))
         spaced = last and atom[0] not in "_^" and (after_command or beside_sign or after_minus or last == ",")
         line, last = f"{line} {atom}" if spaced else line + atom, atom
