@@ -29,6 +29,7 @@ TRAPS = r"""
 a = 1, b = 2 ; [|a|] ; a//b ; a/*b*/ ; a->b ; 1{,}000 ; f''(x) ; {x_i}^2 ; \left\{a,b\right\} ; \mathbf{a,b} ; pi ; a:b
 \text{in, out; (of)} ; \begin{bmatrix}[a],b & c;d \\ [1) & 2\end{bmatrix} ; \left.\frac{a}{b}\right|_{x=0} ; ||w||_2
 \begin{cases}a, & x>0 \\ b & \text{if } y\end{cases} ; \operatorname{softmax}(z)_j ; \sum_{i=1}^{n} x_i ; \mathrm{QQ0}
+a, b, c, d \theta, \beta ; \begin{aligned} a &= 1 \\ |b| &= 2 \end{aligned} ; \left|\right| ; \ln(x) + \ln y
 """
 
 
@@ -87,7 +88,7 @@ def allowed():
     return [*map(checked_maths, everything()), *accepted(300)]
 
 
-ALIKE = str.maketrans("−∣⋅⊥∥⌀∗", "-|·⟂‖∅*", "~∼√¯‾_^˜˙¨→ˆˉ")  # accents are drawn in too many ways to compare
+ALIKE = str.maketrans("−∣⋅⊥∥⌀∗", "-|·⟂‖∅*", "―~∼√¯‾_^˜˙¨→ˆˉ")  # accents are drawn in too many ways to compare
 
 
 def characters(text):

@@ -67,7 +67,7 @@ class _Parser:
             atoms.append("{}" if self.peek() in ("^", "_", "'") else self.atom())
             # Typst has no unseen brackets, so a script on a group lands on its last atom.
             atoms.extend(filter(None, [self.scripts(self.marks if atoms[-1].startswith("{") else set())]))
-        return _joined(_paired(atoms))
+        return _joined(_paired([r"\text{,}" if atom == "{,}" else atom for atom in atoms]))  # as in 1{,}000
 
     def scripts(self, already: set[str]) -> str:
         primes, found = "", dict[str, str]()
@@ -104,15 +104,14 @@ class _Parser:
 
     def compound(self, token: str) -> str:
         if token == "{":
-            inside = self.closed("}")
-            return r"{\text{,}}" if inside == "," else f"{{{inside}}}"  # 1{,}000 has no space after its comma
+            return f"{{{self.closed('}')}}}"
         if token in known.WORDS:
             return f"{token}{{{self.words(token)}}}"
         if token == r"\left":
             opening, inside, closing = self.delimiter(), self.closed(r"\right"), self.delimiter()
             if _KINDS.get(opening, 0) + _KINDS.get(closing, 0) or _KINDS.get(opening, 0) < 0:
                 raise QbankError(rf"\left{opening} cannot go with \right{closing}. For a brace on one side, use cases.")
-            return _joined([rf"\left{opening}", inside, rf"\right{closing}"])
+            return _joined([rf"\left{opening}", inside or "{}", rf"\right{closing}"])
         if token.startswith(r"\begin{"):
             return self.environment(token[7:-1])
         if token not in known.WRAPPERS:

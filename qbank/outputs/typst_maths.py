@@ -12,8 +12,8 @@ _MARKS = {",": r"\,", ";": r"\;", "!": r"\!", "|": r"\|", r"\|": "‖", r"\circ"
 # It also puts braces of its own round some arguments, which Typst would print. So ours are kept apart from those.
 _MARKS |= {r"\{": "{", r"\}": "}", r"\left\{": "{", r"\right\}": "}"}
 _TOKEN = re.compile(r"\\(?:text|textrm|mbox)\s*\{(?P<words>[^{}]*)\}|\\(?:left|right)\\?[|{}]|\\[a-zA-Z]+|\\.|[,;!|]")
-_FIRST_STAND_IN = 0xE000  # private characters, which tylax passes on
-_STAND_IN = re.compile(" ?([\ue000-\uf8ff]) ?")
+# A stand-in is ASCII, as in @3@: after any other character, tylax splits names such as theta.
+_STAND_IN = re.compile(r"(?:(?<!\\) )?@ ?([0-9]+) ?@ ?")
 
 
 def string(words: str) -> str:
@@ -23,18 +23,18 @@ def string(words: str) -> str:
 
 @lru_cache(maxsize=16384)
 def maths(tex: str) -> str:
-    aside: dict[str, str] = {}
+    aside: list[str] = []
 
     def set_aside(found: re.Match[str]) -> str:
         words = found["words"]
         typst = _MARKS.get(found[0]) if words is None else string(re.sub(r"\\([%&#_$ ])", r"\1", words))
         if typst is None:
             return found[0]
-        aside[stand_in := chr(_FIRST_STAND_IN + len(aside))] = typst
-        return stand_in
+        aside.append(typst)
+        return f"@{len(aside) - 1}@"
 
     converted = tylax.latex_to_typst(_TOKEN.sub(set_aside, tex), options=_CONVERSION)
     converted = converted.replace("{", " ").replace("}", " ")
     if converted.count("cases(") == 1:
         converted = converted.replace("&", "&quad ")
-    return _STAND_IN.sub(lambda found: aside[found[1]], converted).strip()
+    return _STAND_IN.sub(lambda found: aside[int(found[1])], converted).strip()
