@@ -160,7 +160,7 @@ def _checked_target(problem: Circuit) -> Circuit:
         gate = problem.gate.strip().upper()
         if gate not in GATES[:OTHER]:
             raise unknown("gate", problem.gate, GATES[:OTHER])
-        inputs = problem.inputs or (1 if gate == "NOT" else 2)
+        inputs = (1 if gate == "NOT" else 2) if problem.inputs is None else problem.inputs
         limits.within("inputs", inputs, 1, MOST_INPUTS)
         if gate not in gates_with(inputs):
             raise QbankError(f"{gate} cannot have {counted(inputs, 'input')}.")

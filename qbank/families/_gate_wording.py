@@ -60,16 +60,23 @@ def table_wording(problem: Circuit, step: str, notation: Notation) -> Wording:
     )
 
 
+def unknowns(problem: Circuit, notation: Notation) -> str:
+    """What a student chooses, in order."""
+    names = [symbol("w", i) for i in range(1, problem.width + 1)] + ([notation.b] if problem.b is None else [])
+    return f"[{', '.join(names)}]"
+
+
 def weights_wording(problem: Circuit, step: str, notation: Notation) -> Wording:
     bias = "" if problem.b is None else f" Its {notation.bias} is ${notation.b} = {_bias(problem.b, notation)}$."
     given = (
         Paragraph(f"{_neuron(problem, step, notation)}{bias} It must compute {in_words(problem.truth)}."),
         table(problem, {notation.a: problem.target}),
     )
+    wanted = "weights" if bias else f"weights and a {notation.bias}"
     why = "Each row of the table is an inequality in the weights. Any values that meet them all are right."
     return Wording(
         stem=given,
-        ask=f"Choose weights{'' if bias else f' and a {notation.bias}'} that work.",
+        ask=f"Choose {wanted} that work. Give them as ${unknowns(problem, notation)}$.",
         given=given,
         formula=(Paragraph(why), Equations((sum_formula(problem.width, notation),))),
         cue=notation.cue(

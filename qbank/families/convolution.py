@@ -217,7 +217,7 @@ def _draw_sizes(level: Difficulty, rng: Generator) -> Scan:
         size=size,
         kernel_size=(kernel,),
         stride=1 if level == "easy" else pick((2, 3), rng),
-        padding=int(rng.integers(1, kernel // 2 + 2)),
+        padding=int(rng.integers(1, kernel // 2 + 1)),
         dilation=pick((2, 3), rng) if level == "hard" else 1,
     )
     window = problem.window

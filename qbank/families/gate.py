@@ -7,7 +7,7 @@ from numpy.random import Generator
 from qbank.content.text import counted
 from qbank.errors import QbankError
 from qbank.families._circuits import MOST_INPUTS, Plan, checked_circuit, draw_circuit
-from qbank.families._gate_wording import boundary_wording, table_wording, weights_wording
+from qbank.families._gate_wording import boundary_wording, table_wording, unknowns, weights_wording
 from qbank.families._threshold import step_phrase
 from qbank.maths import gate_mistakes as m
 from qbank.maths import mistakes as forward
@@ -15,7 +15,7 @@ from qbank.maths.boundary import boundary
 from qbank.maths.gate import Circuit, neuron_symbols, point, truth_table
 from qbank.maths.gate_weights import choose_weights, relation, row_coefficients
 from qbank.maths.logic import GATES
-from qbank.maths.notation import Notation, symbol
+from qbank.maths.notation import Notation
 from qbank.maths.work import Values, Work
 from qbank.numbers import ZERO, decimals, plain
 from qbank.questions.calculation import Calculation, Redraw, Wording
@@ -42,6 +42,10 @@ class Gate(Calculation[Plan, Circuit]):
     problem_type = Circuit
     mistakes = (
         forward.AT_ZERO_FLIPPED,
+        m.SLOPE_SIGN_LOST,
+        m.INTERCEPT_SIGN_LOST,
+        m.BOTH_SIGNS_LOST,
+        m.SLOPE_INVERTED,
         forward.BIAS_SUBTRACTED,
         forward.BIAS_DROPPED,
         forward.BIAS_PER_INPUT,
@@ -70,10 +74,6 @@ class Gate(Calculation[Plan, Circuit]):
         m.LAST_SIGN_REVERSED,
         m.WEIGHTS_SWAPPED,
         m.INPUT_IGNORED,
-        m.SLOPE_SIGN_LOST,
-        m.INTERCEPT_SIGN_LOST,
-        m.BOTH_SIGNS_LOST,
-        m.SLOPE_INVERTED,
         m.SLOPE_OF_WEIGHTS,
         m.INTERCEPTS_SWAPPED,
         m.INTERCEPT_INVERTED,
@@ -138,7 +138,10 @@ class Gate(Calculation[Plan, Circuit]):
             crossing = (Part("x1_intercept", "p", "the crossing"),) if problem.w[0] else ()
             return line if kind == "choice" and line else line + crossing
         z_name, a_name = neuron_symbols(problem, notation)
-        z, gate = Part("z", z_name, "the column"), Part("gate", r"\text{gate}", "the", whole=True, names=GATES)
+        z, gate = (
+            Part("z", z_name, "the column"),
+            Part("gate", r"\text{gate}", "the name of the", whole=True, names=GATES),
+        )
         if kind == "choice":
             return z, gate
         hidden = [
@@ -165,8 +168,7 @@ def _weights_part(problem: Circuit, notation: Notation) -> Part:
         )
         compared = cast(Any, relation(target == 1, problem, notation))
         conditions.append(Condition(row_coefficients(row, problem, notation), compared, failure, problem.b or ZERO))
-    names = [symbol("w", i) for i in range(1, problem.width + 1)] + ([notation.b] if problem.b is None else [])
-    return Part("weights", f"[{', '.join(names)}]", "one choice of", whole=True, conditions=tuple(conditions))
+    return Part("weights", unknowns(problem, notation), "the values", whole=True, conditions=tuple(conditions))
 
 
 FAMILY = Gate()

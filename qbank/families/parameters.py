@@ -5,16 +5,13 @@ from dataclasses import dataclass
 from numpy.random import Generator
 
 from qbank import limits
-from qbank.content.blocks import Block, Equations, Paragraph, Table
-from qbank.content.figures import Column, NetworkDiagram
-from qbank.content.text import counted, listed
 from qbank.errors import QbankError
-from qbank.families._windows import MOST_SIDE, by, check_window
+from qbank.families._parameter_wording import count_wording, shape_wording, volume_wording
+from qbank.families._windows import MOST_SIDE, check_window
 from qbank.maths import convolution_mistakes as size
 from qbank.maths import parameter_mistakes as m
 from qbank.maths.notation import Notation, symbol
 from qbank.maths.parameters import Architecture, Stage, count, count_symbols, shape_symbol, shapes, volumes
-from qbank.maths.windows import FORMULA
 from qbank.maths.work import Values, Work
 from qbank.questions.calculation import Calculation, Redraw, Wording
 from qbank.questions.family import pick
@@ -23,7 +20,7 @@ from qbank.questions.spec import Spec
 
 MOST_UNITS = 1_000_000  # inputs, neurons, filters or examples
 MOST_STAGES = 24
-MOST_DRAWN_NODES = 12  # in a layer of a diagram
+MOST_OUTPUTS = 12  # of a drawn network
 
 # The number of dense layers, and the least and most units in one.
 DENSE: dict[Difficulty, tuple[int, int, int]] = {"easy": (2, 2, 12), "medium": (3, 13, 60), "hard": (4, 20, 300)}
@@ -107,6 +104,8 @@ class Parameters(Calculation[Plan, Architecture]):
             return _draw_convolutional(plan, rng)
         _, least, most = DENSE[plan.level]
         batch, *drawn = (least + rng.permutation(most - least + 1)[: len(plan.sizes) + 1]).tolist()
+        if least > MOST_OUTPUTS:
+            drawn[-1] = int(rng.integers(2, MOST_OUTPUTS + 1))
         inputs, *neurons = (fixed or each for fixed, each in zip(plan.sizes, drawn, strict=True))
         if plan.variant == "dense_count":
             return Architecture((inputs,), neurons=tuple(neurons))
@@ -152,113 +151,39 @@ class Parameters(Calculation[Plan, Architecture]):
             return (total,) if kind == "choice" else (weights, biases, total)
         if problem.layers:
             outputs = [
-                Part(f"shape[{number}]", shape_symbol(symbol(notation.conventions.a, layer=number)), "", whole=True)
+                _shape_part("shape", symbol(notation.conventions.a, layer=number), "the output", number)
                 for number in range(1, len(problem.layers) + 1)
             ]
-            flat = Part("flattened", r"n_{\mathrm{flat}}", "the length of the last output when flattened,", whole=True)
+            flat = Part("flattened", r"n_{\mathrm{flat}}", "the last output's flattened length", whole=True)
             return (outputs[-1],) if kind == "choice" else (*outputs, flat)
-        arrays = {"W": "W", "b": notation.b_name} | ({"z": notation.conventions.z} if problem.batch else {})
+        arrays = [("W", "W", "the weights'"), ("b", notation.b_name, notation.write("the <biases|thresholds>'"))]
+        arrays += [("z", notation.conventions.z, "the batch's")] if problem.batch else []
         parts = tuple(
-            Part(f"{name}[{number}]", shape_symbol(symbol(shown, layer=number, bold=name != "W")), "", whole=True)
+            _shape_part(name, symbol(shown, layer=number, bold=name != "W"), words, number)
             for number in problem.asked
-            for name, shown in arrays.items()
+            for name, shown, words in arrays
         )
         return parts[:: len(arrays)] if kind == "choice" else parts
 
     def wording(self, problem: Architecture, values: Values, notation: Notation) -> Wording:
-        stem, figure = _described(problem, notation), None
-        if (
-            not problem.layers
-            and len(problem.inputs) == 1
-            and max(*problem.inputs, *problem.neurons) <= MOST_DRAWN_NODES
-        ):
-            columns = [Column(("",) * each, counted(each, "neuron")) for each in problem.neurons]
-            figure = NetworkDiagram((Column(("",) * problem.inputs[0], counted(problem.inputs[0], "input")), *columns))
-        w, b = count_symbols(notation)
-        if problem.find == "count":
-            why = "Count each layer alone, then add. Inputs and pooling layers have no parameters."
-            rules = [rf"\text{{convolution: }} {w} + {b} = k^{{2}}CF + F"] if problem.layers else []
-            rules += [FORMULA] if problem.layers and problem.neurons else []
-            rules += [rf"\text{{dense: }} {w} + {b} = nm + m"] if problem.neurons else []
-            why += r" A convolution has $F$ filters of size $k \times k$ on $C$ channels." if problem.layers else ""
-            why += " A dense layer has $n$ inputs and $m$ neurons." if problem.neurons else ""
-            cue = notation.cue(
-                "What goes in times what comes out, plus one <bias> for each neuron or filter.",
-                "Andar guna bahar, aur har neuron ya filter ka ek <bias>.",
-            )
-        elif problem.layers:
-            stem += (
-                Paragraph(
-                    f"Layer $l$ gives ${symbol(notation.conventions.a, layer='l')}$. Write a shape as [height, width, channels]."
-                ),
-            )
-            why, rules = "The window sets the height and the width. The filters set the channels.", [FORMULA]
-            cue = notation.cue("As many channels as filters.", "Jitne filter, utne channel.")
-        else:
-            z, a, bias = (
-                symbol(name, layer=layer, bold=True)
-                for name, layer in (
-                    (notation.conventions.z, "l"),
-                    (notation.conventions.a, "l-1"),
-                    (notation.b_name, "l"),
-                )
-            )
-            rules = [f"{z} = {notation.product('W^{[l]}', a)} {notation.plus} {bias}"]
-            axis = "row" if notation.conventions.product == "xW" else "column"
-            batch = (
-                f" A batch of {counted(problem.batch, 'example')} goes through at once, one to a {axis}."
-                if problem.batch
-                else ""
-            )
-            layout = f"Layer $l$ computes ${rules[0]}$, where ${bias}$ is a {axis} and the inputs are layer 0.{batch}"
-            stem += (Paragraph(f"{layout} Write a shape as [rows, columns]."),)
-            why = "In a matrix product the inner sizes must match, and the outer ones give the result's shape."
-            cue = notation.cue(
-                "Inner sizes match; outer sizes stay.", "Andar ke size milte hain, bahar ke bachte hain."
-            )
-        formula = (Paragraph(why), Equations(tuple(rules)))
-        return Wording(stem=stem, figure=figure, given=stem, formula=formula, cue=cue)
+        say = count_wording if problem.find == "count" else volume_wording if problem.layers else shape_wording
+        return say(problem, notation)
 
 
-def _described(problem: Architecture, notation: Notation) -> tuple[Block, ...]:
-    counting = problem.find == "count"
-    if len(problem.inputs) == 1:
-        *hidden, outputs = problem.neurons
-        layers = f"{'hidden layers' if hidden[1:] else 'a hidden layer'} of {listed(list(map(str, hidden)))} neurons"
-        parts = [counted(problem.inputs[0], "input"), *([layers] if hidden else []), counted(outputs, "output neuron")]
-        biases = f" Every neuron has a {notation.bias}." if counting else ""
-        return (Paragraph(f"A fully connected network has {', then '.join(parts)}.{biases}"),)
-    rows = [
-        (
-            f"convolution, {counted(stage.filters, 'filter')}" if stage.filters else f"{stage.pool} pooling",
-            by(stage.window.size),
-            str(stage.window.stride),
-            str(stage.padding),
-        )
-        for stage in problem.layers
-    ]
-    rows += [(f"fully connected, {counted(each, 'neuron')}", "–", "–", "–") for each in problem.neurons]
-    image = f"A network takes a {by(problem.inputs[:2])} image with {counted(problem.inputs[2], 'channel')}."
-    biases = f" Every filter{' and neuron' if problem.neurons else ''} has a {notation.bias}." if counting else ""
-    return (
-        Paragraph(f"{image} Padding is on every side.{biases}"),
-        Table(
-            ("Layer", "Kind", "Window", "Stride", "Padding"),
-            tuple((str(number), *row) for number, row in enumerate(rows, 1)),
-        ),
-    )
+def _shape_part(name: str, array: str, words: str, layer: int) -> Part:
+    return Part(f"{name}[{layer}]", shape_symbol(array), words, whole=True)
 
 
 def _draw_convolutional(plan: Plan, rng: Generator) -> Architecture:
-    counting, stages = plan.variant == "conv_count", []
-    side, channels = int(rng.integers(24, 65)), int(rng.integers(2, 5))
+    counting, stages = plan.variant == "conv_count", list[Stage]()
+    side, channels = int(rng.integers(24, 65)), pick((3, 4), rng)
     inputs = (side, side, channels)
     for kind in STAGES[plan.level][: 3 if counting else 4]:
         if kind == "pooling":
             stage = Stage(2, pool="max")
         else:
+            kernel = pick([each for each in (3, 5, 7) if each != channels], rng)  # or two slips would agree
             channels += int(rng.integers(2, 15))
-            kernel = pick((3, 5, 7), rng)
             stride = 2 if plan.level != "easy" and not stages else 1
             stage = Stage(kernel, filters=channels, stride=stride, padding=int(rng.integers(1, kernel // 2 + 1)))
         side = len(stage.window.starts(side, 0))

@@ -15,7 +15,7 @@ from qbank.families._threshold import check_classes, step_phrase
 from qbank.maths import mistakes as forward
 from qbank.maths import perceptron_mistakes as m
 from qbank.maths.notation import Conventions, Notation, notation, symbol
-from qbank.maths.perceptron import Epoch, bias_name, table, train
+from qbank.maths.perceptron import Epoch, bias_name, examples, table, train
 from qbank.maths.threshold import sum_formula
 from qbank.maths.work import Values, Work
 from qbank.numbers import ARITHMETIC, ONE, ZERO, Vector, plain
@@ -47,7 +47,7 @@ class Plan:
 WHOLE, TENTHS, SMALL = Numbers(-3, 4), Numbers("-0.9", "0.9", 1), Numbers(-2, 2)
 LEVELS: dict[str, dict[Difficulty, Plan]] = {
     "perceptron": {
-        "easy": Plan(2, 3, WHOLE, WHOLE, Numbers(-3, 4, factor=False), ONE),
+        "easy": Plan(2, 4, WHOLE, WHOLE, Numbers(-3, 4, factor=False), ONE),
         "medium": Plan(2, 4, WHOLE, TENTHS, TENTHS, Decimal("0.2"), tie=True),
         "hard": Plan(3, 4, WHOLE, TENTHS, TENTHS, Decimal("0.3"), tie=True),
     },
@@ -192,12 +192,9 @@ class Perceptron(Calculation[Plan, Epoch]):
             rf"${b} = {plain(notation.shown_bias(problem.b))}$, with learning rate $\eta = {plain(problem.lr)}$. "
             f"Train it for {length}, taking the examples in order and updating after each."
         )
-        empty = table(problem, notation)
-        examples = len(problem.w) + 2
-        data = replace(empty, header=empty.header[:examples], rows=tuple(row[:examples] for row in empty.rows))
         return Wording(
-            stem=(Paragraph(f"{neuron} {start}"), Equations(rule), empty),
-            given=(Paragraph(f"{neuron} {start}"), data),
+            stem=(Paragraph(f"{neuron} {start}"), Equations(rule), table(problem, notation)),
+            given=(Paragraph(f"{neuron} {start}"), examples(problem)),
             formula=(Paragraph(why), Equations(rule)),
             cue=notation.cue(
                 "Predict, compare, correct. The next example meets the new weights.",

@@ -74,7 +74,8 @@ def _intercept(right: Decimal, weight: Decimal, other: Decimal, work: Work) -> D
 def _draw(problem: Circuit, work: Work) -> None:
     w, b = problem.w, problem.b or ZERO
     tested = (ZERO, ZERO) if b else (ONE, ZERO) if w[0] else (ZERO, ONE)
-    z = weighted_sum(work.given(w), work.given(tested), *work.given((work.notation.shown_bias(b),)), work)
+    (bias,) = work.given((work.notation.shown_bias(b),))
+    z = weighted_sum(work.given(w), work.given(tested), bias, work)
     z = work.let(f"{work.notation.z}{point(tested)}", z)
     side = f"the side {'with' if z > 0 else 'away from'} ${point(tested)}$"
     work.show(Paragraph(f"The neuron fires on {side}, which is shaded. A filled point is an input that makes it fire."))

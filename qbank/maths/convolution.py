@@ -154,7 +154,8 @@ def _convolved(window: Matrix, kernel: Matrix, b: Decimal | None, work: Work) ->
         return total(map(mul, x, k)) / len(x) + (b or 0)
     if b is None:
         return total(map(mul, x, k))
-    return weighted_sum(x, k, *work.given((work.notation.shown_bias(b),)), work)
+    (bias,) = work.given((work.notation.shown_bias(b),))
+    return weighted_sum(x, k, bias, work)
 
 
 def _pooled(window: Matrix, problem: Scan, work: Work) -> Decimal:

@@ -10,7 +10,7 @@ from qbank.maths import gate_mistakes as m
 from qbank.maths import mistakes as forward
 from qbank.maths.logic import GATES, OTHER, Truth, gate_of, in_words, inputs_of, rows
 from qbank.maths.notation import Notation, symbol
-from qbank.maths.threshold import fires, weighted_sum
+from qbank.maths.threshold import explain_tie, fires, weighted_sum
 from qbank.maths.work import Work
 from qbank.numbers import ONE, ZERO, Matrix, Vector, plain
 
@@ -132,6 +132,7 @@ def sums(w: Vector, b: Decimal, x: Matrix, name: str, problem: Circuit, work: Wo
 
 def _outputs(z: Vector, name: str, problem: Circuit, work: Work) -> Vector:
     low = problem.low
+    explain_tie(z, work)
     return in_each_row(name, [ONE if fires(value, problem.at_zero, work) else low for value in z], problem, work)
 
 

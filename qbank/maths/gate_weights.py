@@ -84,15 +84,16 @@ def _for_bias(
 
     work.step("The rows nearest to the boundary set limits on $u$.")
     off, on = gap(pattern, problem.truth)
-    (size,) = work.given((abs(b),))
+    (needed,) = work.given((abs(b),))
     for multiple, fired in ((on, True), (off, False)) if b < 0 else ((off, False), (on, True)):
         if multiple and work.writing:
             row = linear_tex([(Decimal(multiple), "u"), (b, "")])
             work.state(f"{row} {RELATIONS[relation(fired, problem, work.notation)]} 0")
-            work.let(rf"u_{{\mathrm{{{'min' if fired == (b < 0) else 'max'}}}}}", size / abs(multiple))
+            work.let(rf"u_{{\mathrm{{{'min' if fired == (b < 0) else 'max'}}}}}", needed / abs(multiple))
 
     work.step("Choose a simple $u$ that is clear of the limits.")
-    u = next(u for places in count() if off * (u := rounded(-2 * b / (off + on), places)) < -b < on * u)
+    middle = (rounded(-2 * b / (off + on), places) for places in count())
+    u = next(each for each in middle if off * each < -b < on * each)
     near, far = sorted((abs(off), abs(on)))
     if work.slips(m.UNIT_WEIGHTS):
         u = ONE

@@ -54,7 +54,7 @@ def count(problem: Architecture, work: Work) -> None:
             sides = (len(stage.window.starts(int(side), 0)) for side in volume[:2])
             volume = work.given(map(Decimal, (*sides, stage.filters or channels)))
         if stage.filters:
-            work.step(f"Layer {number}: count one filter's weights, times the filters; each has one <bias>.")
+            work.step(f"Layer {number}: count the filters' weights and <biases|thresholds>.")
             channels = first[-1] if counts and work.slips(m.NETWORK_INPUTS_REUSED) else channels
             counts.append(_record(*_filters(stage, channels, volume, work), number, work))
         else:
@@ -68,7 +68,7 @@ def count(problem: Architecture, work: Work) -> None:
 
     inputs = _flattened(volume, work) if problem.neurons else ZERO
     for number, neurons in enumerate(work.given(map(Decimal, problem.neurons)), len(problem.layers) + 1):
-        work.step(f"Layer {number}: a weight from each input to each neuron, and a <bias> for each neuron.")
+        work.step(f"Layer {number}: inputs times neurons, and a <bias> for each neuron.")
         if counts and not problem.layers and work.slips(m.NETWORK_INPUTS_REUSED):
             inputs = first[0]
         feeds_on = not problem.layers and number < len(problem.neurons)

@@ -1,7 +1,9 @@
 """The perceptron rule and the delta rule: after each example, w ← w + η e x and b ← b + η e, where e = t − a."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 from itertools import cycle, islice
+from operator import add
 from typing import Literal
 
 from msgspec import Struct
@@ -9,7 +11,7 @@ from msgspec import Struct
 from qbank.content.blocks import Paragraph, Table
 from qbank.maths import perceptron_mistakes as m
 from qbank.maths.notation import Notation, symbol
-from qbank.maths.threshold import fires, weighted_sum
+from qbank.maths.threshold import explain_tie, fires, weighted_sum
 from qbank.maths.work import Work
 from qbank.numbers import ONE, ZERO, Matrix, Vector, plain
 
@@ -42,8 +44,8 @@ def train(problem: Epoch, work: Work) -> None:
     names, size = work.notation, len(problem.x)
     start = work.given((*problem.w, names.shown_bias(problem.b)))
     weights, rows = start, []
-    examples = islice(cycle(zip(problem.x, problem.target, strict=True)), problem.length)
-    for count, (inputs, target) in enumerate(examples):
+    presented = islice(cycle(zip(problem.x, problem.target, strict=True)), problem.length)
+    for count, (inputs, target) in enumerate(presented):
         x, (t,) = work.given(inputs), work.given((target,))
         which = f"Example {count % size + 1}"
         if problem.length > size:
@@ -74,7 +76,7 @@ def train(problem: Epoch, work: Work) -> None:
     work.result("w", w)
     work.result(bias_name(names), (bias,))
     for first in range(0, len(rows), size) if work.writing else ():
-        work.show(table(problem, names, rows[first : first + size], first))
+        work.show(table(problem, names, rows[first : first + size], first // size + 1))
 
 
 def _output(z: Decimal, problem: Epoch, work: Work) -> Decimal:
@@ -84,6 +86,7 @@ def _output(z: Decimal, problem: Epoch, work: Work) -> Decimal:
         return z
     if work.writing and z:
         work.state(f"{work.notation.z} = {plain(z)} {'>' if z > 0 else '<'} 0")
+    explain_tie((z,), work)
     return ONE if fires(z, problem.at_zero, work) else problem.low
 
 
@@ -133,17 +136,21 @@ def weight_symbols(inputs: int, notation: Notation) -> list[str]:
     return [*(symbol("w", i) for i in range(1, inputs + 1)), notation.b]
 
 
-def table(problem: Epoch, notation: Notation, worked: list[Vector] | None = None, first: int = 0) -> Table:
-    """One epoch, with its working or with room for it. `first` counts the presentations before it."""
-    inputs, size = len(problem.w), len(problem.x)
-    given = [*(symbol("x", i) for i in range(1, inputs + 1)), "t"]
+def examples(problem: Epoch) -> Table:
+    header = ("Example", *(f"${symbol('x', i)}$" for i in range(1, len(problem.w) + 1)), "$t$")
+    rows = enumerate(zip(problem.x, problem.target, strict=True), 1)
+    return Table(header, tuple((str(number), *_cells((*x, t))) for number, (x, t) in rows))
+
+
+def table(problem: Epoch, notation: Notation, worked: Sequence[Vector] = (), epoch: int = 1) -> Table:
+    """One epoch, with its working or with room for it."""
+    given = examples(problem)
     found = [f"${name}$" for name in (notation.z, notation.a, "e")]
-    found += [f"new ${name}$" for name in weight_symbols(inputs, notation)]
-    rows = []
-    for index in range(min(size, problem.length - first)):
-        values = (*problem.x[index], problem.target[index], *(worked[index] if worked else ()))
-        rows.append(
-            (str(index + 1), *(f"${plain(value)}$" for value in values), *([] if worked else [""] * len(found)))
-        )
-    corner = f"Epoch {first // size + 1}" if problem.length > size else "Example"
-    return Table((corner, *(f"${name}$" for name in given), *found), tuple(rows))
+    found += [f"new ${name}$" for name in weight_symbols(len(problem.w), notation)]
+    filled = list(map(_cells, worked)) or [("",) * len(found)] * problem.length
+    corner = f"Epoch {epoch}" if problem.length > len(problem.x) else "Example"
+    return Table((corner, *given.header[1:], *found), tuple(map(add, given.rows, filled)))
+
+
+def _cells(values: Vector) -> tuple[str, ...]:
+    return tuple(f"${plain(value)}$" for value in values)

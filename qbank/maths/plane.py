@@ -7,8 +7,8 @@ from itertools import count, pairwise
 from qbank.content.figures import AnyShape, Circle, Drawing, Label, Line, Point, Polygon, arrow
 from qbank.numbers import Vector, plain
 
-REACH = 3  # ticks on each side of the origin
-TICK = 7.0  # millimetres, as are the margins
+REACH = 2  # ticks on each side of the origin
+TICK = 10.5  # millimetres, as are the margins
 LEFT, TOP, RIGHT, BOTTOM = 4.0, 7.0, 9.0, 5.0
 
 
@@ -30,12 +30,12 @@ def plane(w: Vector, b: Decimal, corners: Sequence[tuple[Vector, bool]] | None =
         shapes += [
             Line((at(tick, -REACH), at(tick, REACH)), "thin"),
             Line((at(-REACH, tick), at(REACH, tick)), "thin"),
-            Label(at(-REACH - 0.15, tick), f"${tick * unit}$", "right"),
+            Label(at(-REACH - 0.1, tick), f"${tick * unit}$", "right"),
         ]
-        if unit < 100 or tick % REACH == 0:  # or the labels would touch
-            shapes.append(Label(at(tick, -REACH - 0.4), f"${tick * unit}$"))
-    shapes += [*arrow(at(-REACH, 0), at(REACH + 0.5, 0)), Label(at(REACH + 0.6, 0), "$x_{1}$", "left")]
-    shapes += [*arrow(at(0, -REACH), at(0, REACH + 0.5)), Label(at(0.2, REACH + 0.6), "$x_{2}$", "left")]
+        if unit < 10_000 or tick % REACH == 0:  # or the labels would touch
+            shapes.append(Label(at(tick, -REACH - 0.27), f"${tick * unit}$"))
+    shapes += [*arrow(at(-REACH, 0), at(REACH + 0.35, 0)), Label(at(REACH + 0.42, 0), "$x_{1}$", "left")]
+    shapes += [*arrow(at(0, -REACH), at(0, REACH + 0.35)), Label(at(0.14, REACH + 0.42), "$x_{2}$", "left")]
     alt = f"Axes for x1 and x2, each from {-REACH * unit} to {REACH * unit}."
 
     if corners is not None:

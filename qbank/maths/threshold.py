@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from operator import mul
 
+from qbank.content.blocks import Paragraph
 from qbank.maths import mistakes as m
 from qbank.maths.notation import Notation
 from qbank.maths.terms import total
@@ -27,6 +28,11 @@ def fires(z: Decimal, at_zero: int | None, work: Work) -> bool:
     if z:
         return z > 0
     return fires_at_zero(at_zero, work.notation) != work.slips(m.AT_ZERO_FLIPPED)
+
+
+def explain_tie(z: Iterable[Decimal], work: Work) -> None:
+    if work.writing and not all(z):
+        work.show(Paragraph(work.notation.write("Where $<z> = 0$, use the value that the question gives for 0.")))
 
 
 def fires_at_zero(at_zero: int | None, notation: Notation) -> bool:
