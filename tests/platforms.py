@@ -3,13 +3,17 @@
 The readers assert the rules whose breach would stop an import or, worse, pass unnoticed.
 """
 
+import json
 import re
+import shutil
+import subprocess
 from base64 import b64decode
 from dataclasses import dataclass, field
 from decimal import Decimal
 from html import unescape
 from html.parser import HTMLParser
 from io import BytesIO
+from pathlib import Path
 from urllib.parse import unquote
 from xml.etree import ElementTree
 from zipfile import ZipFile
@@ -147,7 +151,9 @@ def _moodle_item(node):
     if answers := node.findall("answer"):
         assert {each.get("fraction") for each in answers} == {"0", "100"}
         read = [
-            Answer(a.findtext("text"), a.get("fraction") == "100", rich(a.find("feedback")), a.findtext("tolerance", "0"))
+            Answer(
+                a.findtext("text"), a.get("fraction") == "100", rich(a.find("feedback")), a.findtext("tolerance", "0")
+            )
             for a in answers
         ]
         boxes = [Box(kind == "numerical", read)]
@@ -281,3 +287,19 @@ def _canvas_number(condition):
     margin = Decimal(high) - Decimal(value)
     assert margin == Decimal(value) - Decimal(low) >= 0
     return Answer(value, True, None, str(margin))
+
+
+def katex_faults(items):
+    """What KaTeX says of each formula in the items that it cannot parse. It must be given some."""
+    formulas = sorted({tex for item in items for page in item.pages for tex in page.formulas})
+    assert formulas
+    script = """
+        const katex = require(process.argv[1]), faults = [];
+        for (const tex of JSON.parse(require("fs").readFileSync(0, "utf8")))
+            try { katex.__parse(tex, {strict: "error"}) } catch (error) { faults.push(tex + ": " + error.message) }
+        console.log(JSON.stringify(faults));
+    """
+    package = Path(shutil.which("katex")).resolve().parent
+    done = subprocess.run(["node", "-e", script, package], input=json.dumps(formulas).encode(), capture_output=True)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
