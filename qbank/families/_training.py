@@ -169,7 +169,6 @@ def _descends(problem: Problem) -> bool:
 def _layer_parts(problem: Problem, number: int, notation: Notation) -> dict[str, Part]:
     W, last = problem.layers[number - 1].W, len(problem.layers)
     names, s = names_of(problem, number, notation), "s" if len(W) > 1 else ""
-    whose = "the" if last == 1 else f"layer {number}'s"
     if last == len(W) == 1:
         old, new = (symbol(name, bold=True) if len(W[0]) > 1 else symbol(name, 1) for name in ("w", "w_new"))
         columns = 0
@@ -177,11 +176,12 @@ def _layer_parts(problem: Problem, number: int, notation: Notation) -> dict[str,
         old, new, columns = names.W, symbol("W_new", layer=names.number or ""), len(notation.shown_weights(W)[0])
     biases = notation.bias + ({"bias": "es", "threshold": "s"}[notation.bias] if s else "")
     new_b = symbol(f"{notation.b_name}_new", layer=names.number or "", bold=bool(s))
+    by_b, by_W = (notation.partial(name, inline=True) for name in (names.b_vector, old))
     return {
-        "a": Part(f"a[{number}]", names.a_vector, f"{whose} output{s}"),
-        "dz": Part(f"dz[{number}]", names.delta_vector, f"{whose} delta{s}", share=1 if number == last > 1 else 2),
-        "db": Part(bias_name("d", number, notation), notation.partial(names.b_vector), "the gradient"),
-        "dW": Part(weights_name("d", number, W, notation), notation.partial(old), "the gradient", columns=columns),
+        "a": Part(f"a[{number}]", names.a_vector, f"the output{s}"),
+        "dz": Part(f"dz[{number}]", names.delta_vector, f"the delta{s}", share=1 if number == last > 1 else 2),
+        "db": Part(bias_name("d", number, notation), by_b, "the gradient"),
+        "dW": Part(weights_name("d", number, W, notation), by_W, "the gradient", columns=columns),
         "new b": Part(bias_name("new ", number, notation), new_b, f"the new {biases}"),
         "new W": Part(weights_name("new ", number, W, notation), new, "the new weights", columns=columns),
     }

@@ -23,10 +23,11 @@ def extended(
     assert isinstance(opening, Paragraph) and isinstance(numbers, Equations)
     names = names_of(problem, len(problem.layers), notation)
     loss = loss_formula(problem.loss, len(problem.target), notation, names.number)
-    task = notation.write(
+    task = (
         f"With the target ${names.y_vector}$, the loss is {LOSSES[problem.loss].title}, ${loss}$. "
-        r"A delta is $\delta = \partial <L> / \partial <z>$."
+        rf"Write $\delta$ for ${notation.partial(notation.z, inline=True)}$"
     )
+    task += ", and lay each gradient out as its $W$ is." if any(len(each.W) > 1 for each in problem.layers) else "."
     extra, update = [f"{names.y_vector} = {row_tex(problem.target)}"], []
     if problem.lr is not None:
         only = "" if problem.update_bias else " on the weights alone"
@@ -73,5 +74,5 @@ def _output_rules(problem: Problem, loss: Loss, notation: Notation) -> tuple[str
         "cross_entropy": rf"-\frac{{{y}}}{{{a}}}",
         "binary_cross_entropy": rf"\frac{{1 - {y}}}{{1 - {a}}} - \frac{{{y}}}{{{a}}}",
     }[loss]
-    chain = () if layer.activation == "softmax" else (rf"{delta} = {notation.partial(a)} \, f'({z})",)
+    chain = () if layer.activation == "softmax" else (rf"{delta} = {notation.partial(a)} \cdot f'({z})",)
     return (f"{notation.partial(a)} = {by_a}", *chain)

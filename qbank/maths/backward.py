@@ -1,6 +1,7 @@
 """Training on one example: the forward pass, the loss, the deltas and gradients, and one step of gradient descent."""
 
 from decimal import Decimal
+from functools import lru_cache
 
 from qbank.maths import backward_mistakes as m
 from qbank.maths.forward import forward, names_of
@@ -16,7 +17,7 @@ from qbank.numbers import ZERO, Matrix, Vector
 def train(problem: Problem, work: Work) -> None:
     """The results are `loss` and, for each layer, `dz[l]`, `dW[l]`, `db[l]`, `new W[l]` and `new b[l]`."""
     assert problem.loss and problem.target, "a training problem has been checked"
-    last, a = len(problem.layers), forward(problem, work)
+    last, a = len(problem.layers), _forward(problem, work)
     names, activation = names_of(problem, last, work.notation), problem.layers[-1].activation
     output = Output(a, work.given(problem.target), names, work.carried(f"z[{last}]"), activation)
     loss(problem.loss, output, work)
@@ -30,6 +31,21 @@ def train(problem: Problem, work: Work) -> None:
     if problem.lr is not None:
         for number, (dW, db) in gradients.items():
             _descend(problem, number, problem.lr, dW, db, work)
+
+
+def _forward(problem: Problem, work: Work) -> Vector:
+    """Most mistakes come after the forward pass, and share the true one."""
+    if work.mistake is None or work.mistake.name in (true := _true_forward(problem, work.notation)).chances:
+        return forward(problem, work)
+    work.values.update(true.values)
+    return work.values[f"a[{len(problem.layers)}]"]
+
+
+@lru_cache(maxsize=1)
+def _true_forward(problem: Problem, notation: Notation) -> Work:
+    work = Work(notation)
+    forward(problem, work)
+    return work
 
 
 def weights_name(kind: str, number: int, W: Matrix, notation: Notation) -> str:

@@ -75,8 +75,10 @@ class Notation:
     def cue(self, english: str, hinglish: str) -> str:
         return self.write(hinglish if self.conventions.cues == "hinglish" else english)
 
-    def partial(self, name: str) -> str:
+    def partial(self, name: str, inline: bool = False) -> str:
         """The derivative of the loss with respect to a symbol."""
+        if inline:
+            return rf"\partial {self.loss} / \partial {name}"
         return rf"\frac{{\partial {self.loss}}}{{\partial {name}}}"
 
     def shown_bias(self, b: Decimal) -> Decimal:
