@@ -11,6 +11,7 @@ import sys
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 from unittest.mock import patch
 
@@ -24,12 +25,14 @@ from qbank.families import family_named
 from qbank.papers.streams import stream
 from qbank.questions import options
 from qbank.questions.calculation import Calculation
+from qbank.questions.family import Exhausted
 from qbank.questions.question import DIFFICULTIES
 from qbank.questions.spec import Spec
 from qbank.questions.tells import CERTAIN
 
 PLANS = 60  # each with the most problems that a lottery takes
-ROUNDS, HATS = 14, 150
+PLACES = (2, 3)  # more places behave as 3 do
+ROUNDS, HATS = 12, 150
 AIM = 0.025  # above chance
 MARGIN = 0.01  # above the least that any lottery could reach; aiming lower costs many more problems
 TARGET = Path(options.__file__).with_name("handicaps.json")
@@ -39,7 +42,7 @@ class Collected(Exception):
     pass
 
 
-def problems(name, constraints, level):
+def problems(name, constraints, level, places):
     """The tables of tells of many problems, by kind of question."""
     found = defaultdict(list)
 
@@ -50,11 +53,11 @@ def problems(name, constraints, level):
     def never_fair(excess, handicap):
         return [], len(excess) == options.MOST_PROBLEMS
 
-    family, spec = family_named(name), Spec(difficulty=level, answer="choice", **constraints)
+    family, spec = family_named(name), Spec(difficulty=level, answer="choice", places=places, **constraints)
     with patch.object(options.Lottery, "draw", collect), patch.object(options, "fill_hat", never_fair):
         for index in range(PLANS):
             rng = stream(0, "calibrate", name, level, index)
-            with suppress(Collected):
+            with suppress(Collected, Exhausted):
                 family.question(family.plan(spec, rng), spec, rng, ())
     return found
 
@@ -88,17 +91,18 @@ def fitted(tables):
     return {rule: round(start) for rule, start in enumerate(starts.tolist()) if round(start)}
 
 
-def calibrated(name, level):
+def calibrated(name, level, places):
     tables = defaultdict(list)
     for constraints in (constraints for family, constraints in kinds_of_question() if family == name):
-        for kind, found in problems(name, constraints, level).items():
+        for kind, found in problems(name, constraints, level, places).items():
             tables[kind] += found
     return {kind: fitted(found) for kind, found in tables.items()}
 
 
 def main(names):
     names = names or {name: None for name, _ in kinds_of_question()}
-    jobs = [(name, level) for name in names if isinstance(family_named(name), Calculation) for level in DIFFICULTIES]
+    calculations = [name for name in names if isinstance(family_named(name), Calculation)]
+    jobs = list(product(calculations, DIFFICULTIES, PLACES))
     handicaps = {kind: rules for kind, rules in options.handicaps().items() if kind.split()[0] not in names}
     with ProcessPoolExecutor() as pool:
         for job, found in zip(jobs, pool.map(calibrated, *zip(*jobs, strict=True)), strict=True):

@@ -157,7 +157,7 @@ class Calculation(Family[PlanT], Generic[PlanT, ProblemT]):
         shares = {spec.shows: 1.0} if spec.shows else self.featured(problem)
         featured = {name: share for name, share in shares.items() if name in solved.work.chances}
         network = (problem.layers[-1].activation, problem.loss) if isinstance(problem, Problem) else ()
-        kind = (self.name, spec.level, *network, *solved.key, *featured, spec.options)
+        kind = (self.name, spec.level, *network, *solved.key, *featured, spec.options, min(spec.places, 3))
         return Lottery(" ".join(map(str, filter(None, kind))), spec.options, featured, spec.places, rng)
 
     def _too_few(self, spec: Spec) -> str:
