@@ -31,18 +31,19 @@ def command(folder: Path, responses: Path, **chosen: Any) -> None:
     from qbank.api.grade import grade
     from qbank.content.text import counted, listed
     from qbank.marking.scripts import shown_mark
+    from qbank.outputs.report import shown
     from qbank.outputs.terminal import sentence
 
     grading = grade(folder, responses, **options.given(chosen))
     results, analysis = grading.results, grading.analysis
     out_of = shown_mark(results.out_of)
-    click.echo(f"{counted(analysis.students, 'student')} marked out of {out_of}, mean {analysis.mean:.0f}%")
+    click.echo(f"{counted(analysis.students, 'student')} marked out of {out_of}, mean {shown(analysis.mean, 0)}%")
     if results.dropped:
         click.echo(f"Dropped: {listed([f'question {item.number} ({item.name})' for item in results.dropped])}")
     if results.absent:
         click.echo(f"Absent: {', '.join(_some([student.id for student in results.absent]))}")
     for tally in analysis.mistakes[:3]:
-        click.echo(f"{len(tally.students) / analysis.students:6.0%}  {sentence(tally.mistake.label)}")
+        click.echo(f"{shown(100 * len(tally.students) / analysis.students, 0):>5}%  {sentence(tally.mistake.label)}")
     for path in grading.files:
         click.echo(f"  {path}")
     if grading.feedback:

@@ -87,10 +87,11 @@ def _review(marked: Marked) -> Iterator[Block]:
     ]
     working = solution_blocks(question)
     # The question comes first, then what they wrote, then how it should have gone.
-    yield working[0]
+    asked = 2 if question.solution.find else 1
+    yield from working[:asked]
     if remarks:
         yield Field("Your answer", tuple(remarks))
-    yield from working[1:]
+    yield from working[asked:]
 
 
 def _remark(question: Question, answer: Answer, told: set[str]) -> str:
@@ -105,11 +106,11 @@ def _remark(question: Question, answer: Answer, told: set[str]) -> str:
         return explanation(question, answer.verdict) + (f" It is reached at step {step} below." if step else "")
     slip = answer.slips[0]
     if slip.mistake in told:
-        return "The same slip is made again here."
+        return "This comes from the same slip."
     told.add(slip.mistake)
     steps = question.solution.steps
-    where = f"The slip is at step {slip.step} ({steps[slip.step - 1].title}). " if 0 < slip.step <= len(steps) else ""
-    return where + explanation(question, answer.verdict)
+    where = f" It happens at step {slip.step}: “{steps[slip.step - 1].title}”" if 0 < slip.step <= len(steps) else ""
+    return explanation(question, answer.verdict) + where
 
 
 def _practice(practice: Sequence[Practice], layout: Layout) -> Iterator[Block]:
@@ -117,9 +118,9 @@ def _practice(practice: Sequence[Practice], layout: Layout) -> Iterator[Block]:
         return
     answers: list[tuple[str, str]] = []
     for each in practice:
-        yield Heading("Practice", each.mistake.label)
+        yield Heading(f"Practice: {each.mistake.label}")
         for question in each.questions:
-            answers.append((f"P{len(answers) + 1}", answer_cell(question)))
+            answers.append((f"P{len(answers) + 1}", answer_cell(question).replace("\n", ", ")))
             yield question_item(answers[-1][0], question, layout)
     yield Heading("Answers to the practice questions")
-    yield Table(("No.", "Answer"), tuple(answers), widths=(0.06, 0.94))
+    yield Paragraph("\n".join(f"{number}. {answer}" for number, answer in answers))

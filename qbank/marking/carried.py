@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import msgspec
 
+from qbank.bank.parametrised import results_from
 from qbank.families import family_named
 from qbank.marking.verdict import judge
 from qbank.maths.notation import Conventions
@@ -46,6 +47,8 @@ def _trivial(question: Question, earlier: Part, later: Part, answers: Mapping[st
 def _results(question: Question, answers: Values, conventions: Conventions) -> Values:
     """What the family's solver gets from these answers. Nothing, if it is not installed or cannot go on from them."""
     try:
+        if question.source == question.family:  # an instructor's own, whose formulas are in the record
+            return results_from(question, answers)
         family = family_named(question.family)
         if not isinstance(family, Calculation):
             return {}

@@ -1,5 +1,6 @@
 """report.html: the class's results on one page that needs nothing outside itself."""
 
+from decimal import Decimal
 from functools import cache
 
 from qbank.content.text import counted
@@ -7,6 +8,7 @@ from qbank.marking import statistics
 from qbank.marking.analysis import Analysis, ItemFigures
 from qbank.marking.results import Results
 from qbank.marking.scripts import shown_mark
+from qbank.numbers import plain, rounded
 from qbank.outputs.html import Html
 
 # The usual rules of thumb.
@@ -33,13 +35,14 @@ def report(results: Results, analysis: Analysis) -> bytes:
         weak=WEAK_DISCRIMINATION,
         counted=counted,
         mark=shown_mark,
-        signed=_signed,
+        shown=shown,
     )
     return page.encode()
 
 
-def _signed(value: float, places: int = 2) -> str:
-    return f"{value:z.{places}f}".replace("-", "−")
+def shown(value: float, places: int = 2) -> str:
+    """A statistic, rounded half up as marks are."""
+    return plain(rounded(Decimal(f"{value:.9f}"), places)).replace("-", "−")
 
 
 def _remarks(figures: ItemFigures) -> list[str]:

@@ -1,0 +1,193 @@
+"""Reading one answer, and marking one question."""
+
+from decimal import Decimal
+
+import mpmath
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from msgspec.structs import replace
+from sittings import posed
+from support import drawn
+
+from qbank.errors import QbankError
+from qbank.families import family_named, family_names
+from qbank.marking.cells import read_cell
+from qbank.marking.columns import column_named
+from qbank.marking.items import Item
+from qbank.marking.scripts import mark_question
+from qbank.marking.typed import read_answer, read_option, split_parts
+from qbank.maths.notation import Conventions
+from qbank.papers.practice import question_showing
+from qbank.questions.question import Part
+from qbank.questions.spec import Spec
+
+NEURON, CHOICE = posed(), posed(answer="choice")
+LAYER = posed("softmax", W=((0.5, -0.2), (0.3, 0.9)), b=(0.1, -0.4))
+CALCULATIONS = [name for name in family_names() if "number" in family_named(name).answers]
+
+
+def numbers(text):
+    return tuple(map(Decimal, text.split()))
+
+
+def marked(question, *typed):
+    entries = [read_cell(text, question, part) for text, part in zip(typed, question.parts, strict=True)]
+    return mark_question(1, Item(1, 1, "", False), question, entries, Decimal(0), Conventions())
+
+
+def outcomes(question, *typed):
+    return " ".join(answer.outcome for answer in marked(question, *typed).answers)
+
+
+@pytest.mark.parametrize("typed", ["b", " B ", "(b)", "B)", "b.", "[B]", "Option B"])
+def test_a_letter_as_people_type_it(typed):
+    assert read_option(typed, CHOICE).label == "B"
+
+
+@pytest.mark.parametrize("typed", ["E", "AB", "A, C", "2", "*", "0.711", "ß"])
+def test_anything_else_is_no_letter(typed):
+    with pytest.raises(QbankError, match="one letter from A to D"):
+        read_option(typed, CHOICE)
+
+
+@pytest.mark.parametrize("typed", ["-.5", "-0,5", "−0.5", "- 0.50", "-1/2", "'-1/2", "z = -0.5", "[-0.5]", "-5e-1"])
+def test_a_number_as_people_type_it(typed):
+    assert read_answer(typed, NEURON, NEURON.parts[0]) == numbers("-0.5")
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["0.5 -2", "[0.5, -2]", "(.5,−2)^T", "0,5; -2", "0,5 -2", "1 / 2\n-2", "z = [0.5, -2]ᵀ", "z1 = 0.5, z2 = -2"],
+)
+def test_a_vector_as_people_type_it(typed):
+    assert read_answer(typed, LAYER, LAYER.parts[0]) == numbers("0.5 -2")
+
+
+@pytest.mark.parametrize(
+    ("typed", "key", "read"),
+    [
+        *[(typed, "1234", "1234") for typed in ("1,234", "1 234", "1.234", "1234.0")],
+        ("12,345,678", "9", "12345678"),
+        ("1,23,456", "900", "123456"),
+        ("1,000", "1000", "1000"),
+        ("1.000", "1", "1"),
+        *[(typed, "4 3", "4 3") for typed in ("4x3", "4 × 3", "4*3", "4 by 3", "(4,3)", "4X3")],
+    ],
+)
+def test_counts_and_shapes(typed, key, read):
+    part = Part("n", "n", "the count", whole=True)
+    assert read_answer(typed, replace(NEURON, answer={"n": numbers(key)}), part) == numbers(read)
+
+
+@pytest.mark.parametrize("typed", ["0.9; 0.711", "0,9 0,711", "0.9,0.711", "z = 0.9, a ≈ 0.711", "(a) .9 (b) .711"])
+def test_all_the_parts_in_one_cell(typed):
+    assert outcomes(NEURON, *split_parts(typed, NEURON)) == "right right"
+
+
+@pytest.mark.parametrize("typed", ["0,9", "0.711", "a = 0.711, z = 0.9", "1 2 3"])
+def test_a_cell_that_does_not_give_each_part_in_order_is_not_guessed_at(typed):
+    assert split_parts(typed, NEURON) == []
+
+
+@pytest.mark.parametrize(
+    ("heading", "column"),
+    [
+        *[(heading, (3, "")) for heading in ("3", "Q3", "Question 03", "3.", "3. A neuron has", "3 (2 marks)", "Stu3")],
+        *[(heading, (3, "a")) for heading in ("3a", "3A", "3 (a)", "q3.a", "Q3_a", "3a) Find z")],
+        *[(heading, None) for heading in ("name", "3 [Score]", "Timestamp", "2027-01-02", "Quiz 1 (881)", "")],
+    ],
+)
+def test_headings(heading, column):
+    assert column_named(heading) == column
+
+
+@pytest.mark.parametrize(
+    ("a", "outcome"), [("0.710", "right"), ("0.712", "right"), ("0.7121", "wrong"), ("0.709", "wrong")]
+)
+def test_the_tolerance_is_one_unit_in_the_last_place(a, outcome):
+    assert outcomes(NEURON, "0.9", a) == f"right {outcome}"
+
+
+@given(st.integers(-450, 450).filter(lambda n: n not in (0, 90)))
+def test_the_right_sigmoid_of_any_wrong_z_earns_its_marks(hundredths):
+    z = Decimal(hundredths) / 100
+    a = f"{float(1 / (1 + mpmath.exp(-mpmath.mpf(str(z))))):.3f}"
+    assert marked(NEURON, str(z), a).score == 1
+    assert marked(NEURON, str(z), str(Decimal(a) + 2)).score == 0
+
+
+@pytest.mark.parametrize(
+    ("question", "z", "a"),
+    [
+        (NEURON, "0", "0.5"),
+        (NEURON, "100", "1"),
+        (NEURON, "-999999999", "0"),
+        (posed("relu"), "0", "0"),
+        (LAYER, "0 0", "0.5 0.5"),
+        (LAYER, "2 2", "0.5 0.5"),
+    ],
+)
+def test_a_trivial_earlier_value_buys_nothing(question, z, a):
+    assert outcomes(question, z, a) == "wrong wrong"
+
+
+def test_nothing_is_carried_from_a_blank_or_by_a_family_that_is_not_installed():
+    assert outcomes(NEURON, "1", "0.731") == "wrong carried"
+    assert outcomes(NEURON, "", "0.731") == "blank wrong"
+    assert outcomes(replace(NEURON, family="gone"), "1", "0.731") == "wrong wrong"
+
+
+def test_a_diagnosis_must_fit_the_earlier_parts():
+    def diagnosis(z, a):
+        return [slip.mistake for slip in marked(NEURON, z, a).answers[1].slips]
+
+    assert "bias_per_input" in diagnosis("", "0.731")
+    assert diagnosis("0.9", "0.731") == []
+    assert diagnosis("0.9", "0.9") == ["skipped_activation"]
+
+
+@pytest.mark.parametrize("family", CALCULATIONS)
+def test_every_family_takes_its_key_and_names_its_slips(family):
+    def typed(question, values):
+        return [
+            part.names[int(values[part.name][0])] if part.names else " ".join(f"{v:f}" for v in values[part.name])
+            for part in question.parts
+        ]
+
+    for level in ("easy", "medium", "hard"):
+        for question in drawn(family, 4, answer="number", difficulty=level):
+            assert marked(question, *typed(question, question.answer)).score == 1
+            for slip in question.slips:
+                result = marked(question, *typed(question, slip.values))
+                assert result.score < 1
+                assert slip in [each for answer in result.answers for each in answer.slips]
+            # No earlier answer, however wild, may break or stall the solver.
+            for wild in ("-999999999", "999999999", "0.5"):
+                values = {name: numbers(wild) * len(key) for name, key in question.answer.items()}
+                values |= {part.name: numbers("0") for part in question.parts if part.names}
+                assert 0 <= marked(question, *typed(question, values)).score <= 1
+
+
+def test_a_practice_question_shows_the_mistake_and_is_fresh():
+    taken = set()
+    for _ in range(3):
+        question = question_showing("neuron", "exponent_sign", Spec(answer="number"), taken, 1, "same stream")
+        assert question.problem.layers[0].activation in ("sigmoid", "bipolar_sigmoid", "tanh")
+        assert "exponent_sign" in [slip.mistake for slip in question.slips]
+    assert len(taken) == 3
+    assert question_showing("neuron", "no_such_mistake", Spec(), taken, 1) is None
+    assert question_showing("gone", "exponent_sign", Spec(), taken, 1) is None
+
+
+@given(st.text("0123456789 .,;|/-−+=≈()[]eExzaT^'\n٣²", max_size=24) | st.text(max_size=12))
+def test_any_cell_is_read_or_refused(typed):
+    for question, part in ((NEURON, NEURON.parts[0]), (LAYER, LAYER.parts[0]), (CHOICE, None)):
+        try:
+            entry = read_cell(typed, question, part)
+        except QbankError:
+            continue
+        assert (
+            len(entry.values) == (len(question.answer[part.name]) if part else 1) or not typed.strip("-–— \n").strip()
+        )
+    assert len(split_parts(typed, LAYER)) in (0, 2)
