@@ -5,10 +5,10 @@ import csv
 from msgspec.structs import replace
 from support import run
 
+from qbank.families._given import given_problem
 from qbank.marking.columns import question_columns
 from qbank.papers.exam import draw_exam
 from qbank.papers.exam_file import read_exam
-from qbank.papers.given import given_problem
 from qbank.papers.record import Paper, Record, Student, encode_record
 from qbank.papers.streams import stream
 from qbank.questions.spec import Spec

@@ -51,7 +51,7 @@ def test_anything_else_is_no_letter(typed):
         read_option(typed, CHOICE)
 
 
-@pytest.mark.parametrize("typed", ["-.5", "-0,5", "−0.5", "- 0.50", "-1/2", "'-1/2", "z = -0.5", "[-0.5]", "-5e-1"])
+@pytest.mark.parametrize("typed", ["-.5", "-,5", "-0,5", "−0.5", "- 0.50", "-1/2", "'-1/2", "z = -0.5", "[-0.5]", "-5e-1"])
 def test_a_number_as_people_type_it(typed):
     assert read_answer(typed, NEURON, NEURON.parts[0]) == numbers("-0.5")
 
@@ -85,7 +85,7 @@ def test_all_the_parts_in_one_cell(typed):
     assert outcomes(NEURON, *split_parts(typed, NEURON)) == "right right"
 
 
-@pytest.mark.parametrize("typed", ["0,9", "0.711", "a = 0.711, z = 0.9", "1 2 3"])
+@pytest.mark.parametrize("typed", ["0,9", "1 ,5", "0.711", "a = 0.711, z = 0.9", "1 2 3"])
 def test_a_cell_that_does_not_give_each_part_in_order_is_not_guessed_at(typed):
     assert split_parts(typed, NEURON) == []
 

@@ -97,8 +97,7 @@ def test_a_fault_is_placed_and_nothing_is_graded(exam, row, message):
     [
         ("student,1,2a,3\n0041,A,1,1\n0042,A,1,1", "1 fault, so nothing was graded.\n  row 1: there is no column 2b."),
         ("who,1,2a,2b,3\n0041,A,1,1,1", "there is no 'student' column"),
-        ("student,first,second\n0041,A,1", "there is no column 1."),
-        ("student,name,first,second\n0041,Zoë,A,1", "there is no column 1."),
+        ("student,name,first,second\n0041,Zoë,A,1", "there is no '1' column"),
         ("student,1,Q1,2a,2b,3\n0041,A,B,1,1,1", "row 1, column Q1: question 1 has two columns"),
         ("student,1,2a,2b,3,4\n0041,A,1,1,1,B", "column 4: the exam has 3 questions"),
         ("student,1,2,2a,2b,3\n0041,A,5 6,1,1,1", "row 2, column 2: on this student's paper, question 2 goes under 2a"),

@@ -21,14 +21,14 @@ def carried_forward(question: Question, part: Part, answers: Mapping[str, Vector
     `answers` holds the student's values by part name, for this part and any others that were answered.
     """
     earlier = [each for each in question.parts[: question.parts.index(part)] if each.name in answers]
-    wrong = [each for each in earlier if not judge(question, each, answers[each.name]).right]
-    if not wrong or part.conditions or any(_trivial(question, each, part, answers) for each in wrong):
+    wrong = [each for each in earlier if not each.accepts(answers[each.name], question.answer[each.name], question.places)]
+    if not wrong or part.conditions:
         return False
     # A student may go on from a right answer as they wrote it, or with the guard digits in their calculator.
     for used in (wrong, earlier) if len(wrong) < len(earlier) else (wrong,):
         results = _results(question, {each.name: answers[each.name] for each in used}, conventions)
         if part.matches(answers[part.name], results.get(part.name, ()), question.places):
-            return True
+            return not any(_trivial(question, each, part, answers) for each in wrong)
     return False
 
 
@@ -37,11 +37,10 @@ def _trivial(question: Question, earlier: Part, later: Part, answers: Mapping[st
     values = answers[earlier.name]
     if not any(values) and not earlier.names:
         return True
-    if earlier.whole or judge(question, earlier, values).slips:
-        return False
     all_alike = len(values) > 1 and len(set(values)) == 1  # softmax of [2, 2]
     saturated = later.rounded and all(value == int(value) for value in answers[later.name])  # sigmoid of 100
-    return all_alike or saturated
+    # An answer that a known slip gives was honestly come by.
+    return (all_alike or saturated) and not earlier.whole and not judge(question, earlier, values).slips
 
 
 def _results(question: Question, answers: Values, conventions: Conventions) -> Values:

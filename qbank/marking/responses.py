@@ -82,6 +82,8 @@ class _Reader:
 
     def _answer_columns(self, questions: int) -> dict[int, dict[str, int]]:
         """The place of each question's columns, by the letter of the part or by none."""
+        if not any(map(column_named, self.table.header.cells)):
+            raise self._no_column("1", "Head each question's column with its number: 1, 2, 3a, 3b.")
         columns: dict[int, dict[str, int]] = defaultdict(dict)
         for index, heading in enumerate(self.table.header.cells):
             if (named := column_named(heading)) is None:

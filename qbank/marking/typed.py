@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from functools import lru_cache
 
 from qbank.content.text import counted
 from qbank.errors import QbankError, unknown
@@ -17,8 +18,11 @@ _LABEL = re.compile(r"(?:new )?[^\s=≈,;]{1,30} ?[=≈]|(?<![^\s,;])\(?[a-z]\)"
 _BRACKETS = re.compile(r"[\[\](){}]")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([,. '])(?:\d{2,3}\1)*\d{3}")  # 12,345 and 1,23,456
 _BY = re.compile(r"(?<=\d) ?(?:[x×*]|by) ?(?=\d)", re.IGNORECASE)  # a shape, 4 × 3
+_GAP_IN_NUMBER = re.compile(r"(?<=[-+−–/]) | (?=/)")
 _BETWEEN = r" ?[;|] ?| ?, | "
 _BETWEEN_OR_COMMA = r"[ ,;|]+"
+
+_number = lru_cache(maxsize=16384)(read_number)  # a class writes the same numbers again and again
 
 
 def read_option(typed: str, question: Question) -> Option:
@@ -39,26 +43,26 @@ def read_answer(typed: str, question: Question, part: Part) -> Vector:
             raise unknown("answer", text, part.names)
         return (Decimal(names.index(slug(text))),)
     if len(key) == 1:
-        text = _bare(re.split("[=≈]", text)[-1])
+        text = _bare(_after_equals(text))
         # Where the answer is a class or a small count, 1.000 is 1.
         grouped = _THOUSANDS.fullmatch(text) if part.whole else None
         if grouped and (key[0] >= 100 or not text.endswith("000")):
             text = text.replace(grouped[1], "")
-        return (read_number(text),)
-    each_labelled = len(re.findall("[=≈]", text)) == len(key)
-    text = _bare(_LABEL.sub(" ", text) if each_labelled else re.split("[=≈]", text)[-1])
+        return (_number(text),)
+    each_labelled = text.count("=") + text.count("≈") == len(key)
+    text = _bare(_LABEL.sub(" ", text) if each_labelled else _after_equals(text))
     # A comma with no space after it is a decimal comma, if the entries are then the right number.
     cells = _split(_BY.sub(" ", text) if part.whole else text, len(key), (_BETWEEN, _BETWEEN_OR_COMMA))
     if not cells:
         raise QbankError(f"'{typed.strip()[:40]}' is not {counted(len(key), 'number')}. Separate them with spaces.")
-    return tuple(map(read_number, cells))
+    return tuple(map(_number, cells))
 
 
 def split_parts(typed: str, question: Question) -> list[str]:
     """Each part's share of a cell that answers them all: `0.9; 0.711` or `z = 0.9, a = 0.711`. Empty if unclear."""
     text, sizes = _tidied(typed), [len(question.answer[part.name]) for part in question.parts]
     if len(labelled := _LABEL.split(text)[1:]) == len(sizes):
-        return [each.strip(" ,;") for each in labelled] if _in_order(_LABEL.findall(text), question) else []
+        return [each.rstrip(" ,;") for each in labelled] if _in_order(_LABEL.findall(text), question) else []
     if len(parted := re.split("[;|]", text)) == len(sizes):
         return parted
     # A lone 0,5 is one number, and must not pass for two answers.
@@ -83,13 +87,19 @@ def _tidied(typed: str) -> str:
     return " ".join(typed.split()).removeprefix("'")
 
 
+def _after_equals(text: str) -> str:
+    return text.replace("≈", "=").rpartition("=")[2]
+
+
 def _bare(text: str) -> str:
     """Without brackets or a mark of transposition."""
     text = text.strip().removesuffix("ᵀ").removesuffix("T").removesuffix("^")
-    return " ".join(_BRACKETS.sub(" ", text).split()).strip(" ,;")
+    return " ".join(_BRACKETS.sub(" ", text).split()).rstrip(" ,;")
 
 
 def _split(text: str, count: int, separators: Sequence[str]) -> list[str]:
     """The entries, by the first separator that gives the right number of them."""
-    text = re.sub(r" ?/ ?", "/", re.sub(r"([-+−–]) ", r"\1", text))
+    if re.search(r"(?:^| ),\d", text):
+        return []  # 1 ,5 could end in 5 or in 0.5
+    text = _GAP_IN_NUMBER.sub("", text)
     return next((cells for each in separators if len(cells := re.split(each, text)) == count), [])
