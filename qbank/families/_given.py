@@ -9,7 +9,7 @@ from qbank.questions.calculation import Calculation
 from qbank.reading import convert, slug
 
 # The families whose problem is any network. Which of them solves one follows from its shape and its keys.
-BY_SHAPE = ("neuron", "layer", "network", "gradient", "backprop")
+BY_SHAPE = ("neuron", "layer", "network", "augmented", "activation", "gradient", "backprop")
 TRAINING_KEYS = ("target", "loss", "lr", "update_bias")
 
 
@@ -35,6 +35,8 @@ def _family_of(named: str, data: dict[str, Any]) -> str:
     if named not in ("", *BY_SHAPE) and not (named == "loss" and "layers" in keys):
         return named
     layers = convert(data, Problem).layers
+    if named == "augmented" and len(layers) == 1 and not keys.intersection(TRAINING_KEYS):
+        return named
     lone = len(layers) == 1 and len(layers[0].W) == 1
     if keys.intersection(TRAINING_KEYS) or named in ("loss", "gradient", "backprop"):
         return "gradient" if lone else "backprop"

@@ -44,8 +44,8 @@ SUM_FOR_MEAN = Mistake(
 )
 ONE_FEWER = Mistake(
     "one_fewer",
-    "divided by $n - 1$",
-    "That is what you get if you divide by $n - 1$, as for a sample variance. A mean divides by $n$.",
+    "divided by one fewer than the outputs",
+    "That is what you get if you divide by one fewer, as for a sample variance. Divide by the number of outputs.",
 )
 NOT_SQUARED = Mistake(
     "not_squared",

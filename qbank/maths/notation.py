@@ -23,9 +23,9 @@ class Conventions(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def __post_init__(self) -> None:
         for name in (self.z, self.a):
-            if not re.fullmatch(r"[A-Za-z]{1,4}(_[A-Za-z]{1,4})?", name):
-                raise QbankError(f"'{name}' cannot name a quantity. Use up to four letters, like net or y_in.")
-            if name in ("x", "w", "W", "b", "e", "f"):
+            if not re.fullmatch(r"[A-Za-z]{1,6}(_[A-Za-z]{1,6})?", name):
+                raise QbankError(f"'{name}' cannot name a quantity. Use up to six letters, like net or y_in.")
+            if name.partition("_")[0] in ("x", "w", "W", "b", "e", "f", "i", "j", "k", "l", "m", "T"):
                 raise QbankError(f"'{name}' already stands for something else. Choose another name.")
         if self.z == self.a:
             raise QbankError(f"z and a need different names, but both are '{self.z}'.")
