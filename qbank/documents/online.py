@@ -55,7 +55,8 @@ def one_number(question: Question, part: Part, entry: int, instructions: tuple[B
 
     everything, ask = listed([f"{each.words} ${each.symbol}$" for each in question.parts]), question.stem[-1]
     if isinstance(ask, Paragraph) and ask.text.startswith(f"Find {everything}."):
-        stem = (*question.stem[:-1], Paragraph(ask.text.replace(everything, named, 1)))
+        rounding = "" if part.whole else ask.text.removeprefix(f"Find {everything}.")
+        stem = (*question.stem[:-1], Paragraph(f"Find {named}.{rounding}"))
     else:
         stem = (*question.stem, Paragraph(f"{named}.", label="Here, give only"))
 
