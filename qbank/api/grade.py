@@ -1,6 +1,8 @@
 """Grading an exam from a table of responses."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
@@ -47,25 +49,37 @@ def grade(
     templates: str | Path | None = None,
 ) -> Grading:
     """Write the grades, the report and the feedback. The arguments are the options of `qbank grade`."""
-    folder, responses = Path(folder), Path(responses)
+    source, responses = Path(folder), Path(responses)
     platforms = list(map(slug, _listed(platform)))
     for name in set(platforms) - set(IMPORTS):
         raise unknown("platform", name, IMPORTS)
     if assignment and not platforms:
         raise QbankError("an assignment is the heading in a platform's import. Give --platform canvas or moodle too.")
     printing = _printing(engine, templates) if feedback else None
-    record = read_record(folder)
-    folder = Path(output) if output is not None else folder.parent if folder.is_file() else folder
+    folder = Path(output) if output is not None else source.parent if source.is_file() else source
     for name in (graded.GRADES, *map(graded.import_name, IMPORTS)):
         if (folder / name).exists() and (folder / name).samefile(responses):
             raise QbankError(f"{responses} is where the grades go. Give the table of responses, under another name.")
 
-    results = mark_class(record, responses, _listed(drop), read_number(negative), zero_unreadable)
-    analysis = analyse(results.scripts)
+    with _without_collections():
+        results = mark_class(read_record(source), responses, _listed(drop), read_number(negative), zero_unreadable)
+        analysis = analyse(results.scripts)
     files = {graded.GRADES: grades_table(results), graded.REPORT: report(results, analysis)}
     files |= {graded.import_name(name): IMPORTS[name](results, assignment) for name in platforms}
     written = graded.write_grades(folder, files, results)
     return Grading(folder, written, _feedback(folder, results, printing) if printing else [], results, analysis)
+
+
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """A large record is a million objects with no cycles, which the collector would search again and again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _listed(given: int | str | Sequence[int | str]) -> list[str]:

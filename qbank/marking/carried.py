@@ -21,7 +21,9 @@ def carried_forward(question: Question, part: Part, answers: Mapping[str, Vector
     `answers` holds the student's values by part name, for this part and any others that were answered.
     """
     earlier = [each for each in question.parts[: question.parts.index(part)] if each.name in answers]
-    wrong = [each for each in earlier if not each.accepts(answers[each.name], question.answer[each.name], question.places)]
+    wrong = [
+        each for each in earlier if not each.accepts(answers[each.name], question.answer[each.name], question.places)
+    ]
     if not wrong or part.conditions:
         return False
     # A student may go on from a right answer as they wrote it, or with the guard digits in their calculator.

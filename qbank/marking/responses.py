@@ -107,7 +107,10 @@ class _Reader:
         try:
             yield
         except QbankError as error:
-            self.faults[f"{self._place(row, column)}: {error}"] = None
+            self._fault(row, column, str(error))
+
+    def _fault(self, row: Row, column: int | None, fault: str) -> None:
+        self.faults[f"{self._place(row, column)}: {fault}"] = None
 
     def read(self) -> Responses:
         for row in self.table.rows:
@@ -178,38 +181,42 @@ class _Reader:
 
     def _entries(self, row: Row, number: int, question: Question) -> tuple[Entry, ...]:
         parts = (None,) if question.options or takes_mark(question) else question.parts
-        have = self.columns[number]
-        # A lone answer may be under 3a, and all the parts may be together under 3.
-        ways = [("",), ("a",)] if len(parts) == 1 else [tuple(question.part_labels), ("",)]
-        ways = [way for way in ways if all(letter in have for letter in way)]
-        if not ways:
-            missing = [name for name in question_columns(number, question) if name[len(str(number)) :] not in have]
-            self.faults[f"row {self.table.header.number}: there is no column {listed(missing, 'or')}."] = None
-            return ()
-        way = next((way for way in ways if any(row.cell(have[letter]) for letter in way)), ways[0])
-        for letter, index in have.items():
-            if letter not in way and row.cell(index).lower() not in BLANK:
-                with self._at(row, index):
-                    wanted = listed([f"{number}{letter}" for letter in way])
-                    raise QbankError(f"on this student's paper, question {number} goes under {wanted} alone.")
-        cells = [(have[letter], row.cell(have[letter])) for letter in way]
+        columns = self._columns_used(row, number, tuple(question.part_labels) if len(parts) > 1 else ("",))
+        together = len(columns) < len(parts)
         entries = []
-        for position, part in enumerate(parts):
-            index, typed = cells[position % len(cells)]
+        for position, part in enumerate(parts if columns else ()):
+            column = columns[0 if together else position]
             try:
-                share = typed if len(cells) == len(parts) else _share(typed, question, number, position)
-                entries.append(read_cell(share, question, part))
+                typed = _share(row.cell(column), question, number, position) if together else row.cell(column)
+                entries.append(read_cell(typed, question, part))
             except QbankError as error:
-                entries.append(self._unreadable(row, index, question, error))
+                entries.append(self._unreadable(row, column, question, error))
         return tuple(entries)
+
+    def _columns_used(self, row: Row, number: int, letters: tuple[str, ...]) -> list[int]:
+        """Where a row has its answer. All the parts may be together under 3, and a lone answer may be under 3a."""
+        have = self.columns[number]
+        if tuple(have) == letters:
+            return list(have.values())
+        ways = [way for way in (letters, ("",) if letters[0] else ("a",)) if have.keys() >= set(way)]
+        if not ways:
+            missing = listed([f"{number}{letter}" for letter in letters if letter not in have], "or")
+            self._fault(self.table.header, None, f"there is no column {missing}.")
+            return []
+        way = next((way for way in ways if any(row.cell(have[each]).lower() not in BLANK for each in way)), ways[0])
+        for letter, column in have.items():
+            if letter not in way and row.cell(column).lower() not in BLANK:
+                wanted = listed([f"{number}{each}" for each in way])
+                self._fault(row, column, f"on this student's paper, question {number} goes under {wanted} alone.")
+        return [have[letter] for letter in way]
 
     def _unreadable(self, row: Row, column: int, question: Question, error: QbankError) -> Entry:
         if takes_mark(question):
-            self.faults[f"{self._place(row, column)}: {error}"] = None
+            self._fault(row, column, str(error))
         elif self.zero_unreadable:
             self._note(row, column, f"'{row.cell(column)[:40]}' cannot be read, and is marked wrong.")
         else:
-            self.faults[f"{self._place(row, column)}: {error} If that is what was written, type '{WRONG}'."] = None
+            self._fault(row, column, f"{error} If that is what was written, type '{WRONG}'.")
         return Entry(row.cell(column)[:40])
 
 
