@@ -29,13 +29,13 @@ TRAPS = r"""
 a = 1, b = 2 ; [|a|] ; a//b ; a/*b*/ ; a->b ; 1{,}000 ; f''(x) ; {x_i}^2 ; \left\{a,b\right\} ; \mathbf{a,b} ; pi ; a:b
 \text{in, out; (of)} ; \begin{bmatrix}[a],b & c;d \\ [1) & 2\end{bmatrix} ; \left.\frac{a}{b}\right|_{x=0} ; ||w||_2
 \begin{cases}a, & x>0 \\ b & \text{if } y\end{cases} ; \operatorname{softmax}(z)_j ; \sum_{i=1}^{n} x_i ; \mathrm{QQ0}
-a, b, c, d \theta, \beta ; \begin{aligned} a &= 1 \\ |b| &= 2 \end{aligned} ; \left|\right| ; \ln(x) + \ln y
+a, b, c, d \theta, \beta ; \begin{aligned} a &= 1 \\ |b| &= 2 \end{aligned} ; \left|\right| ; \ln(x) + \ln y ; (^2a)
 """
 
 
 def everything():
     return [
-        *(f"a {symbol} b" for symbol in sorted(known.SYMBOLS - {r"\{", r"\}"})),
+        *(rf"a {symbol} b {{{symbol}}}\hat{{c}}" for symbol in sorted(known.SYMBOLS - {r"\{", r"\}"})),
         *(wrapper + "{R}" * count for wrapper, count in known.WRAPPERS.items()),
         *(rf"\left{a} x \right{b}" for a, b in zip("([|.", ")]||", strict=True)),
         *(rf"\left\l{name} x \right\r{name}" for name in ("angle", "floor", "ceil", "brace", "Vert")),

@@ -17,6 +17,7 @@ MOST_ROWS = 20
 _TOKEN = re.compile(r"\\(?:begin|end) ?\{[a-zA-Z*]+\}|\\\\(?:\[[-\d.]+[a-z]{2}\])?|\\[a-zA-Z]+|\\?.", re.DOTALL)
 _WORDS = re.compile(r"[A-Za-z0-9À-ÖØ-öø-ÿ .,;:!?()\[\]/+=…-]*")
 _KINDS = {"(": 1, "[": 1, r"\{": 2, ")": -1, "]": -1, r"\}": -2}  # two that can pair add up to 0
+_SCRIPTS = ("^", "_", "'")
 _END = "the end"
 
 
@@ -64,14 +65,16 @@ class _Parser:
         atoms: list[str] = []
         while self.peek() not in ends:
             self.marks = set()
-            atoms.append("{}" if self.peek() in ("^", "_", "'") else self.atom())
+            atoms.append("{}" if self.peek() in _SCRIPTS else self.atom())
+            if _KINDS.get(atoms[-1], 0) > 0 and self.peek() in _SCRIPTS:
+                atoms.append("{}")  # an opening bracket cannot carry a script in Typst
             # Typst has no unseen brackets, so a script on a group lands on its last atom.
             atoms.extend(filter(None, [self.scripts(self.marks if atoms[-1].startswith("{") else set())]))
         return _joined(_paired([r"\text{,}" if atom == "{,}" else atom for atom in atoms]))  # as in 1{,}000
 
     def scripts(self, already: set[str]) -> str:
         primes, found = "", dict[str, str]()
-        while self.peek() in ("^", "_", "'"):
+        while self.peek() in _SCRIPTS:
             mark = self.take()
             if mark.replace("'", "^") in (*found, *already):
                 raise QbankError("a symbol has two subscripts or two superscripts. Use brackets.")
