@@ -11,20 +11,27 @@ from qbank.reading import read_bytes
 
 MOST_PIXELS = 25_000_000
 LONGEST_SIDE = 1600  # pixels that are kept: 250 to the inch across a page
+HEAVIEST_PNG = 500_000  # bytes; a heavier one is a photograph, and is kept as a JPEG
 USUAL_WIDTH, WIDEST, TALLEST = 90, 170, 150  # millimetres
+LONGEST_ALT = 1000
 MM_PER_PIXEL = 25.4 / 96
 
 
-def read_image(folder: Path, name: str, alt: str, width: Decimal | None) -> Image:
+def read_image(path: Path, alt: str, width: Decimal | None) -> Image:
     if width is not None and not 5 <= width <= WIDEST:
         raise QbankError(f"image_width is in millimetres, from 5 to {WIDEST}, not {width}.")
-    data, is_jpeg, (across, down) = _saved_afresh(read_bytes(_beside(folder, name)), name)
+    data, is_jpeg, (across, down) = _saved_afresh(read_bytes(path), path.name)
     wanted = min(USUAL_WIDTH, across * MM_PER_PIXEL) if width is None else float(width)
     shown = round(min(wanted, TALLEST * across / down), 1)
-    return Image(data, "jpg" if is_jpeg else "png", " ".join(alt.split()) or "Figure for this question", shown)
+    return Image(
+        data,
+        "jpg" if is_jpeg else "png",
+        " ".join(filter(str.isprintable, alt.split()))[:LONGEST_ALT] or "Figure for this question",
+        shown,
+    )
 
 
-def _beside(folder: Path, name: str) -> Path:
+def image_path(folder: Path, name: str) -> Path:
     typed = PureWindowsPath(name)  # which reads both kinds of slash
     if typed.anchor or ".." in typed.parts or not name.isprintable() or len(name) > 200:
         raise QbankError(f"'{name[:200]}' must be in the question file's folder, or in a folder inside that.")
@@ -45,7 +52,6 @@ def _saved_afresh(data: bytes, name: str) -> tuple[bytes, bool, tuple[int, int]]
     import PIL.Image
     from PIL.ImageOps import exif_transpose
 
-    too_large = QbankError(f"'{name}' has over {MOST_PIXELS // 10**6} million pixels. Save it smaller.")
     try:
         with warnings.catch_warnings(action="ignore"):
             opened = PIL.Image.open(BytesIO(data), formats=("PNG", "JPEG"))
@@ -56,12 +62,15 @@ def _saved_afresh(data: bytes, name: str) -> tuple[bytes, bool, tuple[int, int]]
                 picture = picture.point(lambda grey: grey / 257)
             picture = picture.convert("RGBA")
     except PIL.Image.DecompressionBombError:
-        raise too_large from None
+        raise QbankError(f"'{name}' has over {MOST_PIXELS // 10**6} million pixels. Save it smaller.") from None
     except Exception:  # a damaged image can fail in any way
         raise QbankError(f"'{name}' is damaged, or is not a PNG or JPEG image. Save it again as one.") from None
     picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
     page = PIL.Image.new("RGB", picture.size, "white")
     page.paste(picture, mask=picture)
-    is_jpeg, saved = opened.format != "PNG", BytesIO()
-    page.save(saved, "JPEG" if is_jpeg else "PNG", quality=90)
-    return saved.getvalue(), is_jpeg, page.size
+    if opened.format == "PNG":
+        page.save(saved := BytesIO(), "PNG")
+        if saved.tell() <= HEAVIEST_PNG:
+            return saved.getvalue(), False, page.size
+    page.save(saved := BytesIO(), "JPEG", quality=90)
+    return saved.getvalue(), True, page.size

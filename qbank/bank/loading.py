@@ -63,7 +63,7 @@ def load_bank(paths: Iterable[str | Path]) -> Bank:
 def _files(paths: Iterable[Path]) -> Iterator[tuple[Path, Any]]:
     seen: set[Path] = set()
     for path in paths:
-        files = sorted(filter(_is_toml, path.rglob("*")), key=lambda file: file.parts) if path.is_dir() else [path]
+        files = _files_in(path) if path.is_dir() else [path]
         if not files or not files[0].is_file():
             raise QbankError(f"there is no question file at {path}.")
         for file in files:
@@ -83,8 +83,11 @@ def _has_sections(data: Any) -> bool:
     return isinstance(data, dict) and "section" in map(slug, data)
 
 
-def _is_toml(file: Path) -> bool:
-    return file.suffix.lower() == ".toml" and not file.name.startswith((".", CONVENTIONS_FILE)) and file.is_file()
+def _files_in(folder: Path) -> list[Path]:
+    """In the same order on every system, and without hidden ones."""
+    found = sorted(file.relative_to(folder).parts for file in folder.rglob("*.[Tt][Oo][Mm][Ll]") if file.is_file())
+    wanted = (parts for parts in found if not any(part.startswith((".", CONVENTIONS_FILE)) for part in parts))
+    return [folder.joinpath(*parts) for parts in wanted]
 
 
 def _read(file: Path) -> Any:

@@ -1,13 +1,14 @@
 """What every own question has, whatever its kind."""
 
+from functools import cached_property
 from pathlib import Path
 
 from msgspec.structs import fields, replace
 
 from qbank.bank.entries import Entry, at, checked_name
-from qbank.bank.images import read_image
+from qbank.bank.images import image_path, read_image
 from qbank.bank.prose import checked_blocks, checked_text
-from qbank.content.blocks import Equations, Paragraph
+from qbank.content.blocks import Equations, Image, Paragraph
 from qbank.errors import QbankError
 from qbank.numbers import decimals, plain
 from qbank.questions.family import Family, PlanT, fingerprint
@@ -51,7 +52,14 @@ class OwnQuestion(Family[PlanT]):
         with at("cue"):
             self.cue = checked_text(entry.cue)
         with at("image"):
-            self.image = (read_image(file.parent, entry.image, entry.alt, entry.image_width),) if entry.image else ()
+            self._image_path = image_path(file.parent, entry.image) if entry.image else None
+
+    @cached_property
+    def image(self) -> tuple[Image, ...]:
+        """Decoded on first use, so that a large bank opens quickly."""
+        with at(f"{self.file}: {self.name}: image"):
+            path = self._image_path
+            return () if path is None else (read_image(path, self.entry.alt, self.entry.image_width),)
 
     @property
     def revision(self) -> str:

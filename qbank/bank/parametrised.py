@@ -113,12 +113,11 @@ class Parametrised(OwnQuestion[Effort | None], Calculation[Effort | None, Drawn]
 
     def question(self, plan: Effort | None, spec: Spec, rng: Generator, taken: Container[str]) -> Question:
         try:
-            with at(str(self.file)):
-                return self.signed(super().question(Effort(), self.settled(spec), rng, taken))
+            return self.signed(super().question(Effort(), self.settled(spec), rng, taken))
         except RanOut:
             raise
         except Exhausted as error:
-            raise QbankError(str(error)) from None  # there is no other plan to try
+            raise QbankError(f"{self.file}: {error}") from None  # there is no other plan to try
 
     def draw(self, plan: Effort | None, rng: Generator) -> Drawn:
         effort = plan or Effort()

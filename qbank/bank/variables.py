@@ -21,6 +21,7 @@ from qbank.questions.sampling import Numbers
 from qbank.reading import convert
 
 MOST_CHOICES = 1000
+NEARBY = 80  # characters before a number that decide whether it needs brackets
 
 PLACEHOLDER = re.compile(rf"<<\s*({NAME.pattern})\s*>>")
 _SIGN_BEFORE = re.compile(r"[-+*/×·−)\]}A-Za-zα-ω]$")
@@ -109,7 +110,8 @@ def filled(text: str, values: Mapping[str, Decimal]) -> str:
         return f"${plain(value)}$" if (value := values[found[1]]) < 0 else plain(value)
 
     def in_maths(found: re.Match[str]) -> str:
-        value, before, after = values[found[1]], found.string[: found.start()].rstrip(), found.string[found.end() :]
+        value = values[found[1]]
+        before, after = found.string[: found.start()].rstrip()[-NEARBY:], found.string[found.end() :]
         follows_sign = _SIGN_BEFORE.search(before) and not _OPENS.search(before)
         runs_on = re.search(r"(?:[0-9]|>>)(?:\\[,;:]|\s)*$", before)
         bracketed = runs_on or (value < 0 and (follows_sign or after.lstrip().startswith("^")))
