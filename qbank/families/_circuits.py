@@ -16,7 +16,7 @@ from qbank.families._threshold import check_classes
 from qbank.maths.gate import Circuit, Hidden, input_rows
 from qbank.maths.logic import GATES, OTHER, Truth, gate_of, gates_with, in_words, rows, simplest_weights, truth_of
 from qbank.maths.plane import REACH, intercepts
-from qbank.numbers import ONE, Vector
+from qbank.numbers import ONE, Vector, decimals
 from qbank.questions.calculation import Redraw
 from qbank.questions.family import pick
 from qbank.questions.question import Difficulty
@@ -82,20 +82,17 @@ def _neuron(truth: Truth, plan: Plan, rng: Generator, tie: bool = False) -> tupl
     sums = [sum(map(mul, w, row), Decimal(0)) for row in input_rows(len(w), plan.empty.low)]
     off = max(s for s, on in zip(sums, truth, strict=True) if not on)
     on = min(s for s, on in zip(sums, truth, strict=True) if on)
-    edge = -(on if plan.empty.at_zero == 1 else off)
-    if tie and edge and Decimal(plan.b.low) <= edge <= Decimal(plan.b.high):
-        return tuple(w), edge
-    low, high = max(-on, Decimal(plan.b.low)), min(-off, Decimal(plan.b.high))
-    unit = ONE.scaleb(-plan.b.decimals)
-    inside = Numbers(low + unit * (low == -on), high - unit * (high == -off), plan.b.decimals, factor=False)
-    if not inside._has(1):
-        raise Redraw("no bias in the range makes a gate of these weights")
-    return tuple(w), inside.draw(1, rng)[0]
+    if off >= on:
+        raise Redraw("the weights do not separate the rows")
+    edge, unit = -(on if plan.empty.at_zero == 1 else off), ONE.scaleb(-plan.b.decimals)
+    between = [unit * int(rng.integers(int(-on / unit), int(-off / unit) + 1)) for _ in range(4)]
+    biases = [edge] if tie and edge else [b for b in between if -on < b < -off and decimals(b) == plan.b.decimals]
+    return tuple(w), _first([b for b in biases if b and Decimal(plan.b.low) <= b <= Decimal(plan.b.high)])
 
 
 def _first(values: list[Decimal]) -> Decimal:
     if not values:
-        raise Redraw("the ranges leave no numbers with the signs that the gate needs")
+        raise Redraw("the ranges leave no numbers that make a gate")
     return values[0]
 
 

@@ -20,16 +20,13 @@ from qbank.maths.work import Values, Work
 from qbank.numbers import ZERO, decimals, plain
 from qbank.questions.calculation import Calculation, Redraw, Wording
 from qbank.questions.family import Unsuited, pick
-from qbank.questions.question import AnswerKind, Condition, Difficulty, Part, Question
+from qbank.questions.question import AnswerKind, Condition, Part, Question
 from qbank.questions.sampling import Numbers
 from qbank.questions.spec import Spec
 
 # Weights, then biases.
-LEVELS: dict[Difficulty, tuple[Numbers, Numbers]] = {
-    "easy": (Numbers(-9, 9), Numbers(-30, 30, factor=False)),
-    "medium": (Numbers("-2.9", "2.9", 1), Numbers("-9.9", "9.9", 1)),
-    "hard": (Numbers("-2.9", "2.9", 1), Numbers("-9.9", "9.9", 1)),
-}
+WHOLE = Numbers(-9, 9), Numbers(-30, 30, factor=False)
+TENTHS = Numbers("-2.9", "2.9", 1), Numbers("-9.9", "9.9", 1)
 SOLVERS = {"table": truth_table, "weights": choose_weights, "boundary": boundary}
 
 
@@ -94,15 +91,16 @@ class Gate(Calculation[Plan, Circuit]):
         if variant == "given_bias" and steps == ["sign"]:
             raise Unsuited("given_bias questions use the step function. For sign, use the weights variant.")
         inputs = spec.inputs or (3 if variant in ("weights", "given_bias") and spec.level != "easy" else 2)
-        if not 2 <= inputs <= (most := 2 if variant == "boundary" else MOST_INPUTS):
-            raise Unsuited(f"gate {variant} questions have {'2' if most == 2 else f'2 to {most}'} inputs.")
+        if not 2 <= inputs <= (2 if variant == "boundary" else MOST_INPUTS):
+            raise Unsuited(f"a gate has 2 to {MOST_INPUTS} inputs, and just 2 where its boundary is drawn.")
         bipolar = variant == "boundary" and spec.level == "hard"
         activation = "step" if variant == "given_bias" else pick(steps or ["sign" if bipolar else "step"], rng)
         if activation == "sign":
             empty = Circuit(activation="sign", at_zero=1 if spec.conventions.at_zero else -1)
         else:
             empty = Circuit(at_zero=spec.conventions.at_zero)
-        w, b = LEVELS["medium" if variant == "given_bias" else spec.level]
+        whole = spec.weight_decimals == 0 or (spec.level == "easy" and variant != "given_bias")
+        w, b = WHOLE if whole else TENTHS
         w = w.overridden("weights", spec.weight_range, spec.weight_decimals)
         b = b.overridden("biases", spec.bias_range, spec.weight_decimals)
         return Plan(variant, spec.level, inputs, w, b, empty)

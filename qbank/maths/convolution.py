@@ -162,7 +162,7 @@ def _pooled(window: Matrix, problem: Scan, work: Work) -> Decimal:
     x = _entries(window, work)
     if work.slips(m.SIGNS_IGNORED):
         x = tuple(map(abs, x))
-    if work.slips(m.CORNER_TAKEN):
+    if len(x) == 1 or work.slips(m.CORNER_TAKEN):
         return x[0]
     if work.slips(m.WINDOW_SUMMED):
         return total(x)
