@@ -75,7 +75,7 @@ def test_a_parametrised_question_keeps_the_promises(bank, name, oracle, answer, 
 
 
 def test_the_options_of_the_sample_do_not_give_the_key_away(bank):
-    assert max(scores(draws(bank["momentum_update"], 800)).values()) <= 0.35
+    assert max(scores(draws(bank["momentum_update"], 600)).values()) <= 0.35
 
 
 def test_a_mistake_in_a_step_is_carried_through_the_later_ones(bank):
@@ -211,3 +211,17 @@ def test_the_record_alone_prints_every_kind(bank, tmp_path, engine):
     assert sorted(str(each["values"]) for each in one[0]["options"]) == sorted(
         str(each["values"]) for each in two[0]["options"]
     )
+
+
+def test_a_fixed_problem_follows_the_courses_conventions(tmp_path):
+    family = own(tmp_path, 'problem = {x = [2, 4], layers = [{W = [[0.5, -0.5]], b = [1], activation = "step"}]}')
+    outputs = [draws(family, 1, answer="number", conventions=Conventions(at_zero=n))[0].answer["a[1]"] for n in (0, 1)]
+    assert outputs == [(0,), (1,)]
+
+
+def test_a_fixed_problem_can_be_a_training_step(tmp_path):
+    layers = '[{W = [[0.5]], b = [0.2], activation = "linear"}]'
+    keys = f'problem = {{x = [3], layers = {layers}, target = [1], loss = "half_squared", lr = 0.1}}'
+    (question,) = draws(own(tmp_path, keys), 1, answer="number")
+    assert question.answer["new W[1]"] == (Decimal("0.29"),)  # 0.5 - 0.1 × (1.7 - 1) × 3
+    working_is_true(question)

@@ -127,7 +127,8 @@ def test_pdflatex_sets_it_all(allowed, tmp_path):
 @needs("katex")
 def test_katex_prints_the_characters_of_the_mathml(allowed):
     package = Path(shutil.which("katex")).resolve().parent
-    script = f"""const katex = require({json.dumps(str(package))}), all = JSON.parse(require("fs").readFileSync(0, "utf8"));
+    script = f"""const katex = require({json.dumps(str(package))});
+        const all = JSON.parse(require("fs").readFileSync(0, "utf8"));
         console.log(JSON.stringify(all.map(tex => katex.renderToString(tex, {{output: "mathml"}}))))"""
     output = subprocess.run(["node", "-e", script], input=json.dumps(allowed).encode(), capture_output=True, check=True)
     pairs = zip(allowed, json.loads(output.stdout), strict=True)

@@ -15,7 +15,9 @@ from qbank.bank.prose import checked_text
 from qbank.content.blocks import Paragraph
 from qbank.errors import QbankError
 from qbank.families._given import given_problem
+from qbank.maths.given import under
 from qbank.maths.notation import notation
+from qbank.maths.problem import Problem
 from qbank.maths.work import Mistake, Work
 from qbank.numbers import ARITHMETIC
 from qbank.questions.family import Exhausted, RanOut, fingerprint
@@ -53,13 +55,14 @@ class FixedProblem(Fixed):
 
     def plan(self, spec: Spec, rng: Generator) -> Question:
         asked = replace(self.settled(spec), answer=self.kind(spec))
+        problem = under(spec.conventions, self.problem) if isinstance(self.problem, Problem) else self.problem
         with at(f"question '{self.name}'"):
             try:
-                posed = self.solver.pose(self.problem, asked, rng)
+                posed = self.solver.pose(problem, asked, rng)
             except Exhausted:
                 if spec.answer or self.entry.answer:
                     raise
-                posed = self.solver.pose(self.problem, asked)  # nobody asked for a choice, and a number will do
+                posed = self.solver.pose(problem, asked)  # nobody asked for a choice, and a number will do
         solution = replace(posed.solution, cue=self.cue or posed.solution.cue)
         solution = replace(solution, model_answer=(*solution.model_answer, *self.explanation))
         caution = () if self._survives_rounding(posed, asked) else (Paragraph("Do not round until the last step."),)
@@ -70,7 +73,7 @@ class FixedProblem(Fixed):
         student = Work(notation(spec.conventions), places=spec.places)
         try:
             with localcontext(ARITHMETIC):
-                self.solver.solve(self.problem, student)
+                self.solver.solve(self.solver.problem_of(posed), student)
         except ArithmeticError:
             return False
         return all(

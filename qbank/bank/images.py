@@ -23,12 +23,8 @@ def read_image(path: Path, alt: str, width: Decimal | None) -> Image:
     data, is_jpeg, (across, down) = _saved_afresh(read_bytes(path), path.name)
     wanted = min(USUAL_WIDTH, across * MM_PER_PIXEL) if width is None else float(width)
     shown = round(min(wanted, TALLEST * across / down), 1)
-    return Image(
-        data,
-        "jpg" if is_jpeg else "png",
-        " ".join(filter(str.isprintable, alt.split()))[:LONGEST_ALT] or "Figure for this question",
-        shown,
-    )
+    described = " ".join(filter(str.isprintable, alt.split()))[:LONGEST_ALT] or "Figure for this question"
+    return Image(data, "jpg" if is_jpeg else "png", described, shown)
 
 
 def image_path(folder: Path, name: str) -> Path:
