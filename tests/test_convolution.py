@@ -68,7 +68,7 @@ def test_given_problems_agree_with_the_oracle(x, kernel, stride, padding, dilati
         (layer(size=8, kernel_size=3, padding=-1), "padding must be from 0"),
         (layer(x=[[1, 2], [3]], kernel=1), "differ in length"),
         (layer(x=[[1] * 11] * 11, kernel=K), "from 1 to 10"),
-        (layer(x=X, kernel=K, padding=9999), "size and kernel_size"),
+        (layer(x=X, kernel=K, padding=9999), "padding must be from 0 to 4"),
         (layer(x=X, pool="max", kernel_size=2, padding=1), "Write the padding into x"),
     ],
 )

@@ -26,6 +26,7 @@ from qbank.questions.spec import Spec
 
 MOST_ROWS = 10  # and columns, of an input whose values are given
 MOST_OUTPUT_ROWS = 6
+MOST_WINDOW_ROWS = 5
 
 
 @dataclass(frozen=True)
@@ -156,11 +157,10 @@ class Convolution(Calculation[Plan | Difficulty, Scan]):
         if problem.pool and problem.stride is None and len(set(problem.kernel_size)) > 1:
             raise QbankError("give the stride of a pooling window that is not square.")
         check_window(problem.window, problem.shape, problem.stride)
-        if problem.x and (max(map(len, problem.starts)) > MOST_OUTPUT_ROWS or problem.padding > MOST_ROWS // 2):
-            raise QbankError(
-                f"values are worked for an output of up to {MOST_OUTPUT_ROWS} rows and columns, with padding up to "
-                f"{MOST_ROWS // 2}. For the output's size alone, give size and kernel_size."
-            )
+        if problem.x:
+            limits.within("with x, the window's height and width", max(problem.window.size), 1, MOST_WINDOW_ROWS)
+            limits.within("with x, padding", problem.padding, 0, MOST_WINDOW_ROWS - 1)
+            limits.within("with x, the output's height and width", max(map(len, problem.starts)), 1, MOST_OUTPUT_ROWS)
         return problem
 
     def solve(self, problem: Scan, work: Work) -> None:

@@ -26,7 +26,7 @@ from qbank.questions.sampling import Numbers
 from qbank.questions.spec import Spec
 
 MOST_INPUTS = 6
-MOST_EXAMPLES = 16
+MOST_EXAMPLES = 12
 MOST_PRESENTATIONS = 100
 EXAMPLE_ATTEMPTS = 30
 NO_EXAMPLES = Epoch((), ())

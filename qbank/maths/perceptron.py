@@ -68,6 +68,8 @@ def train(problem: Epoch, work: Work) -> None:
         elif work.writing:
             work.show(Paragraph("The output is right, so nothing changes."))
         rows.append((z, a, e, *weights))
+        if work.writing and (count % size == size - 1 or count == problem.length - 1):
+            work.show(table(problem, names, rows[count - count % size :], count // size + 1))
 
     for column, name in enumerate(("z", "a", "e")):
         work.result(name, (row[column] for row in rows))
@@ -75,8 +77,6 @@ def train(problem: Epoch, work: Work) -> None:
     *w, bias = map(work.let, weight_symbols(len(problem.w), names), weights)
     work.result("w", w)
     work.result(bias_name(names), (bias,))
-    for first in range(0, len(rows), size) if work.writing else ():
-        work.show(table(problem, names, rows[first : first + size], first // size + 1))
 
 
 def _output(z: Decimal, problem: Epoch, work: Work) -> Decimal:
