@@ -1,7 +1,9 @@
 """Blocks as lines of plain text."""
 
+import shutil
 import textwrap
 from collections.abc import Iterable
+from itertools import zip_longest
 
 from qbank.content.blocks import (
     AnswerSpace,
@@ -23,6 +25,12 @@ from qbank.outputs import plain_maths
 from qbank.outputs.typography import without_controls
 
 INDENT = "  "
+NARROWEST = 20
+WIDEST = 100  # columns of text that are still easy to read
+
+
+def screen_width() -> int:
+    return min(shutil.get_terminal_size().columns - 1, WIDEST)
 
 
 def sentence(text: str) -> str:
@@ -39,7 +47,7 @@ def _all(blocks: Iterable[Block], width: int, indent: str = "") -> list[str]:
 
 
 def _wrapped(text: str, width: int, label: str = "") -> list[str]:
-    lines = [line for each in sentence(text).split("\n") for line in textwrap.wrap(each, max(20, width - len(label)))]
+    lines = [line for each in sentence(text).split("\n") for line in textwrap.wrap(each, max(NARROWEST, width - len(label)))]
     return [(" " * len(label) if index else label) + line for index, line in enumerate(lines)]
 
 
@@ -61,10 +69,7 @@ def _lines(block: Block, width: int) -> list[str]:
                 lines += _all(step.blocks, width, 2 * INDENT)
             return lines
         case Table():
-            rows = [[sentence(cell) for cell in row] for row in (block.header, *block.rows)]
-            widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-            head, *body = ("  ".join(map(str.rjust, row, widths)) for row in rows)
-            return [head, "─" * len(head), *body]
+            return _table(block, width)
         case Options():
             return [line for label, text in block.options for line in _wrapped(text, width, f"({label}) ")]
         case Picture() | Image():
@@ -73,6 +78,26 @@ def _lines(block: Block, width: int) -> list[str]:
             return ["", f"{block.number}.", *_all((*block.blocks, *block.below), width, INDENT)]
         case AnswerSpace():
             return []
+
+
+def _table(table: Table, width: int) -> list[str]:
+    """Columns of words are set left and the rest right. The widest wraps if the table would not fit."""
+    rows = [[sentence(cell) for cell in row] for row in (table.header, *table.rows)]
+    columns = list(zip(*rows, strict=True))
+    widths = [max(1, *map(len, column)) for column in columns]
+    excess = sum(widths) + len(INDENT) * (len(widths) - 1) - width
+    if excess > 0 and max(widths) > NARROWEST:
+        widths[widths.index(max(widths))] = max(NARROWEST, max(widths) - excess)
+    setters = [str.ljust if any(cell[-1:].isalpha() for cell in column[1:]) else str.rjust for column in columns]
+    head, *body = (
+        [
+            INDENT.join(set_in(cell, room) for cell, room, set_in in zip(line, widths, setters, strict=True))
+            for line in zip_longest(*map(textwrap.wrap, row, widths), fillvalue="")
+        ]
+        for row in rows
+    )
+    rule = "─" * (sum(widths) + len(INDENT) * (len(widths) - 1))
+    return [*head, *[rule] * bool(head), *(line for row in body for line in row)]
 
 
 def _formulas(formulas: tuple[str, ...], width: int) -> list[str]:

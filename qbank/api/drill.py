@@ -1,0 +1,30 @@
+"""Practice in the terminal."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from qbank import limits
+from qbank.drills.history import History, Outcome
+from qbank.drills.topics import chosen_topics
+from qbank.drills.tutor import Tutor
+from qbank.outputs.conversation import converse
+from qbank.papers.streams import new_seed
+from qbank.questions.conventions import spec_of
+
+
+def drill(
+    *families: str,
+    count: int | None = None,
+    seed: int | None = None,
+    bank: str | Path | Sequence[str | Path] = (),
+    history: str | Path | None = None,
+    **constraints: Any,
+) -> Counter[Outcome]:
+    """Ask questions on standard input and output, and count how they went. The arguments are those of `qbank drill`."""
+    if count is not None:
+        limits.within("the number of questions", count, 1, limits.QUESTIONS)
+    topics = chosen_topics(families, spec_of(constraints), bank)
+    tutor = Tutor(topics, History(history), new_seed() if seed is None else seed, repeatable=seed is not None)
+    return converse(tutor, count)

@@ -1,0 +1,11 @@
+"""A student's progress."""
+
+from pathlib import Path
+
+from qbank.drills.history import History
+from qbank.drills.progress import Progress
+
+
+def stats(history: str | Path | None = None) -> Progress:
+    """The level and counts in each family, and every mistake made, from the history of `qbank drill`."""
+    return Progress.of(History(history).read())

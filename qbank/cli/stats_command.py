@@ -1,0 +1,24 @@
+"""`qbank stats`."""
+
+import json
+from pathlib import Path
+
+import click
+
+from qbank.cli import drill_command
+
+
+@click.command("stats")
+@drill_command.history
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def command(history: Path | None, as_json: bool) -> None:
+    """Show your progress in the drill, by family and by mistake."""
+    from qbank.api.stats import stats
+    from qbank.outputs.standings import progress_blocks, progress_data
+    from qbank.outputs.terminal import as_text, screen_width
+
+    progress = stats(history)
+    if as_json:
+        click.echo(json.dumps(progress_data(progress), indent=2, ensure_ascii=False))
+    else:
+        click.echo(as_text(progress_blocks(progress), screen_width()))
