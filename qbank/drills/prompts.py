@@ -32,13 +32,14 @@ class Prompt:
 
     @property
     def answer(self) -> str:
+        """A sentence that gives it away."""
         if self.part is not None:
-            return answer_text((self.part,), self.question.answer)
+            return f"{'One' if self.part.conditions else 'The'} answer is {answer_text((self.part,), self.question.answer)}."
         key = next(option for option in self.question.options if option.mistake is None)
-        return f"({key.label}) {self.question.option_text(key)}"
+        return f"The answer is ({key.label}) {self.question.option_text(key)}"
 
     def judge(self, part: Part, values: Vector) -> Verdict:
-        """The earlier parts are settled by now, so a mistake that would have spoilt them is named only if no other fits."""
+        """Earlier parts are settled by now, so a mistake that spoils them is named only if no other fits."""
         verdict = judge(self.question, part, values)
         return replace(verdict, slips=tuple(filter(self.is_new, verdict.slips)) or verdict.slips)
 
@@ -49,7 +50,9 @@ class Prompt:
         """Whether the slip leaves every earlier part right."""
         question = self.question
         earlier = question.parts[: question.parts.index(self.part)] if self.part else ()
-        return all(part.accepts(slip.values[part.name], question.answer[part.name], question.places) for part in earlier)
+        return all(
+            part.accepts(slip.values[part.name], question.answer[part.name], question.places) for part in earlier
+        )
 
 
 def prompts(question: Question) -> list[Prompt]:

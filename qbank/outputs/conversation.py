@@ -154,7 +154,7 @@ def _mark(this: Round, typed: str) -> None:
             say("Try once more.")
             return
         unseen = [_hint(this.question, hint) for hint in prompt.hints[hinted:] if hint.step and hint.worked]
-        say(*unseen, f"{'One' if prompt.part and prompt.part.conditions else 'The'} answer is {prompt.answer}")
+        say(*unseen, prompt.answer)
     if not this.waiting and (model := this.question.solution.model_answer):
         say(Field("Why", tuple(block for block in model if not isinstance(block, Picture))))
 

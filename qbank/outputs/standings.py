@@ -31,7 +31,9 @@ def progress_data(progress: Progress) -> dict[str, Any]:
             {"name": name, **{key: getattr(standing, key) for key in counts}}
             for name, standing in progress.topics.items()
         ],
-        "mistakes": [{"name": name, **{key: getattr(habit, key) for key in facts}} for name, habit in _by_need(progress)],
+        "mistakes": [
+            {"name": name, **{key: getattr(habit, key) for key in facts}} for name, habit in _by_need(progress)
+        ],
     }
 
 

@@ -47,7 +47,9 @@ def _all(blocks: Iterable[Block], width: int, indent: str = "") -> list[str]:
 
 
 def _wrapped(text: str, width: int, label: str = "") -> list[str]:
-    lines = [line for each in sentence(text).split("\n") for line in textwrap.wrap(each, max(NARROWEST, width - len(label)))]
+    lines = [
+        line for each in sentence(text).split("\n") for line in textwrap.wrap(each, max(NARROWEST, width - len(label)))
+    ]
     return [(" " * len(label) if index else label) + line for index, line in enumerate(lines)]
 
 

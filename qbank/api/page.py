@@ -1,0 +1,58 @@
+"""Practice as one HTML file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from qbank import limits
+from qbank.drills.stock import draw_stock
+from qbank.drills.topics import chosen_topics
+from qbank.errors import QbankError
+from qbank.outputs.folder import DEFAULT_PARENT, write_files
+from qbank.outputs.page import SIGNATURE, practice_page
+from qbank.papers.streams import new_seed
+from qbank.questions.conventions import spec_of
+from qbank.questions.question import Question
+
+TITLE = "Neural networks: practice"
+USUAL_COUNT = 324  # 18 at each level of the six usual topics
+USUAL_FILE = DEFAULT_PARENT / "practice.html"
+
+
+@dataclass(frozen=True)
+class Page:
+    file: Path
+    seed: int
+    questions: list[Question]
+
+
+def page(
+    *families: str,
+    count: int = USUAL_COUNT,
+    seed: int | None = None,
+    title: str = TITLE,
+    output: str | Path = USUAL_FILE,
+    bank: str | Path | Sequence[str | Path] = (),
+    force: bool = False,
+    **constraints: Any,
+) -> Page:
+    """Write a page that needs no other file and no network. The arguments are the options of `qbank page`."""
+    topics, file = chosen_topics(families, spec_of(constraints), bank), Path(output)
+    limits.within("the number of questions", count, len(topics) if families else 1, limits.QUESTIONS)
+    if file.is_dir():
+        raise QbankError(f"{file} is a folder. Give a file name, such as {file / USUAL_FILE.name}.")
+    if not force and _holds_something_else(file):
+        raise QbankError(f"{file} exists and is not a practice page. Choose another with -o, or replace it with --force.")
+    seed = new_seed() if seed is None else seed
+    stock = draw_stock(topics, count, seed, named=bool(families or bank))
+    write_files(file.parent, {file.name: practice_page(title.strip() or TITLE, topics, stock).encode()})
+    return Page(file, seed, [question for questions in stock.values() for question in questions])
+
+
+def _holds_something_else(file: Path) -> bool:
+    if not file.is_file():
+        return file.exists()
+    with file.open("rb") as opened:
+        start = opened.read(1000)
+    return bool(start) and SIGNATURE.encode() not in start

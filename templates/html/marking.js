@@ -1,0 +1,53 @@
+// Reading a typed number and comparing it with what Python embedded. Nothing here solves a problem.
+// A number is a BigInt count of the last decimal place that qbank keeps, so a range's ends are exact.
+
+const ONE = 10n ** BigInt(RULES.decimals);
+const NUMBER = /^([+-]?)\s*(?=\.?\d)(\d*)\.?(\d*)(?:e([+-]?\d{1,9}))?$/i;
+const size = (value) => (value < 0n ? -value : value);
+
+/** A plain decimal, or null if it is not one or is too long to hold. */
+function decimal(text) {
+  const [found, sign, whole, fraction, exponent = 0] = NUMBER.exec(text.trim()) ?? [];
+  if (!found) return null;
+  const digits = (whole + fraction).replace(/0+$/, "");
+  if (!digits) return 0n;
+  const shift = RULES.decimals + whole.length - digits.length + Number(exponent);
+  return shift < 0 || shift > 3 * RULES.decimals ? null : BigInt(sign + digits) * 10n ** BigInt(shift);
+}
+
+/** A number as people type it (`.5`, `0,5`, `−0.2`, `1/2`, `a = 3`), or null. */
+function readNumber(typed) {
+  const text = typed.split(/[=≈]/).pop().trim().replace(/(\^?T|ᵀ)$/, "").replace(/[[\](){}]/g, " ")
+    .replace(/^[ ,;]+|[ ,;]+$/g, "").replace(/[−–—‐‑]/g, "-").replaceAll(",", ".");
+  const fits = (value) => value !== null && size(value) < ONE * 10n ** BigInt(RULES.wholeDigits);
+  const parts = text.split("/").map(decimal);
+  if (text.length > 80 || parts.length > 2 || !parts.every(fits)) return null;
+  const [above, below = ONE] = parts;
+  if (!below) return null;
+  const quotient = (2n * size(above) * ONE + size(below)) / (2n * size(below));
+  return !fits(quotient) ? null : above < 0n === below < 0n ? quotient : -quotient;
+}
+
+function inRanges(values, ranges) {
+  return ranges.split(" ").every((range, entry) => {
+    const [low, high] = range.split(":").map(decimal);
+    return low <= values[entry] && values[entry] <= high;
+  });
+}
+
+function holds(values, [coefficients, constant, relation]) {
+  const sum = values.reduce((total, value, entry) => total + value * decimal(coefficients[entry]), decimal(constant) * ONE);
+  return { "<": sum < 0n, "<=": sum <= 0n, ">=": sum >= 0n, ">": sum > 0n }[relation];
+}
+
+/** The verdict on a prompt's numbers: whether they are right, the mistakes that give them and what to say. */
+function judge(prompt, values) {
+  const failed = prompt.conditions.find((condition) => !holds(values, condition));
+  if (prompt.conditions.length ? !failed : inRanges(values, prompt.ranges)) return { right: true, slips: [] };
+  const fitting = prompt.slips.filter(([, ranges]) => inRanges(values, ranges));
+  const fresh = fitting.filter(([, , isNew]) => isNew);
+  const slips = (fresh.length ? fresh : fitting).map(([mistake]) => mistake);
+  const [first, ...others] = slips.map((mistake) => DATA.mistakes[mistake]);
+  const also = others.length ? ` The same answer comes from: ${others.map((each) => unpack(each.label)).join("; ")}.` : "";
+  return { right: false, slips, diagnosis: first ? unpack(first.advice) + also : unpack(failed ? failed[3] : DATA.unknown) };
+}
