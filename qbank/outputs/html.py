@@ -1,5 +1,6 @@
 """Text with maths, and blocks, as escaped HTML. The practice page, the report and the exports all use it."""
 
+import re
 from base64 import b64encode
 from collections.abc import Callable, Iterable
 from functools import lru_cache
@@ -15,6 +16,9 @@ from qbank.outputs.mathml import breakable_mathml
 from qbank.outputs.svg import svg
 from qbank.outputs.templates import Markup
 from qbank.outputs.typography import typeset
+
+# A browser would start a new line with the full stop after a formula.
+_STOPPED = re.compile(r"<math>(?:(?!</math>).)*+</math>[.,;:?)]+")
 
 
 def data_uri(image: Image) -> str:
@@ -57,7 +61,8 @@ class Html:
         self._markup = Markup("html", filters, autoescape=True)
 
     def _text(self, text: str) -> Safe:
-        return Safe("".join(self._maths(each) if is_maths else self._words(each) for is_maths, each in spans(text)))
+        written = "".join(self._maths(each) if is_maths else self._words(each) for is_maths, each in spans(text))
+        return Safe(_STOPPED.sub(r'<span class="unbroken">\g<0></span>', written))
 
     def blocks(self, blocks: Iterable[Block]) -> Safe:
         return Safe(self.render("blocks.html.j2", content=blocks).strip())

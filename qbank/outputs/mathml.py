@@ -8,18 +8,22 @@ from math_core import LatexError, LatexToMathML
 
 from qbank.errors import QbankError
 
-UNBROKEN = 22  # characters of a formula that fit on any phone's line
+UNBROKEN = 22  # characters of LaTeX that fit on any phone's line
+SHORTEST = 60  # characters of MathML that are worth a line: more than a lone symbol
 
 _CONVERTER = LatexToMathML(fancy_error=False)
-_ELEMENT = re.compile(r"<(/?)(\w+)[^>]*?(/?)>([^<]*)")
 _MATRIX = re.compile(r"<mrow><mo>\[</mo>(<mtable(?:(?!</?mtable).)*</mtable>)<mo>]</mo></mrow>")
-_RELATIONS = set("=≈≤≥→←⇒") | {"&lt;", "&gt;"}
+# A place to part a formula, or a tag of an element that holds others.
+_JOINT = re.compile(
+    r"<(?:mo(?: [^>]*)?>(?P<relation>[=≈≤≥→←⇒]|&[lg]t;)|mo>(?P<sign>[+−])|mo(?: [^>]*)?>(?P<comma>,</mo>)"
+    r"|(?P<closing>/?)(?!m[ino]\b|mtext|mspace|/)\w+[^>]*(?<!/)>)"
+)
 
 
 @lru_cache(maxsize=4096)
-def mathml(tex: str) -> str:
+def mathml(tex: str, display: bool = False) -> str:
     try:
-        return _CONVERTER.convert_with_local_state(tex, displaystyle=False)
+        return _CONVERTER.convert_with_local_state(tex, displaystyle=display)
     except LatexError as error:
         raise QbankError(f"the maths '{tex[:60]}' cannot be read: {error}") from None
 
@@ -32,24 +36,17 @@ def tree(tex: str) -> Element:
 def breakable_mathml(tex: str) -> str:
     """Browsers keep each <math> on one line, so a long formula is several, parted at its outermost signs.
 
-    A matrix's brackets are left to blocks.css.
+    A matrix's brackets, and the size of a fraction, are left to blocks.css.
     """
-    whole = _MATRIX.sub(r'<mrow class="matrix">\1</mrow>', mathml(tex))
-    if len(tex) <= UNBROKEN:
-        return whole
-    body = whole.removeprefix("<math>").removesuffix("</math>")
-    cuts, depth, length = [0], 0, 0
-    for element in _ELEMENT.finditer(body):
-        closing, name, empty, text = element.groups()
-        if not depth and name == "mo" and length > UNBROKEN // 4:
-            if text in _RELATIONS or (text in "+−" and element[0].startswith("<mo>")):
-                cuts.append(element.start())
-                length = 0
-            elif text == ",":
-                cuts.append(element.end() + len("</mo>"))
-                length = 0
-        depth += 0 if empty else -1 if closing else 1
-        length += len(text)
-    pieces = (f"<math>{body[start:end]}</math>" for start, end in zip(cuts, [*cuts[1:], None], strict=True))
+    body = mathml(tex, display=True).partition(">")[2].removesuffix("</math>")
+    body = _MATRIX.sub(r'<mrow class="matrix">\1</mrow>', body)
+    cuts, depth = [0], 0
+    for joint in _JOINT.finditer(body) if len(tex) > UNBROKEN else ():
+        if joint.lastgroup == "closing":
+            depth += -1 if joint["closing"] else 1
+        elif not depth and joint.start() - cuts[-1] > SHORTEST:
+            cuts.append(joint.end() if joint["comma"] else joint.start())
+    first, *others = (body[start:end] for start, end in zip(cuts, [*cuts[1:], None], strict=True))
     # A sign at the start of a piece would be spaced as a prefix.
-    return re.sub("(?<=<wbr><math><mo)(?=>[+−])", ' form="infix"', "<wbr>".join(pieces))
+    others = [f'<mo form="infix">{each[4:]}' if each.startswith(("<mo>+", "<mo>−")) else each for each in others]
+    return "<wbr>".join(f"<math>{piece}</math>" for piece in (first, *others))

@@ -49,7 +49,7 @@ def svg(figure: Figure) -> str:
     width, height = _scaled((drawing.width, drawing.height))
     return (
         f'<svg role="img" aria-label="{escape(drawing.alt)}" viewBox="0 0 {width} {height}" '
-        f'style="width:{width / FONT * 0.85:.1f}em;max-width:100%;overflow:visible" fill="currentColor" '
+        f'style="width:{width / FONT * 0.75:.1f}em;max-width:100%;overflow:visible" fill="currentColor" '
         f'font-family="serif" font-size="{FONT}" text-anchor="middle">{"".join((*merged, *labels))}</svg>'
     )
 

@@ -9,12 +9,13 @@ const inputs = () => [...$("fields").querySelectorAll("input")];
 const attempts = new Attempts();
 let progress = new Progress(attempts.all());
 const tutor = new Tutor(progress);
+let number = 1; // of the present question
 let round; // the present question and how it is going
 
 function pose() {
   const { question, revisits } = tutor.next(progress, $("topic").value, $("level").value);
   round = { question, waiting: [...question.prompts], made: new Set() };
-  $("heading").innerHTML = `Question ${tutor.asked.length} <span class="tags"><span>${titled(question.topic)}</span> <span>${titled(question.level)}</span></span>`;
+  $("heading").innerHTML = `Question ${number} <span class="tags"><span>${titled(question.topic)}</span> <span>${titled(question.level)}</span></span>`;
   $("revisits").hidden = !revisits;
   $("revisits").innerHTML = revisits ? `This one tests an earlier slip: ${unpack(mistakeNamed(revisits).label)}.` : "";
   $("stem").innerHTML = unpack(question.stem);
@@ -161,6 +162,7 @@ function giveUp() {
 function record() {
   if (round.recorded) return;
   round.recorded = true;
+  number++;
   const { question, waiting, failed, erred, helped, made } = round;
   attempts.add({
     format: RULES.format,
@@ -211,9 +213,15 @@ $("form").onsubmit = (event) => {
   event.preventDefault();
   check();
 };
-$("fields").addEventListener("focusin", ({ target }) => target.type === "text" && (round.box = target));
-$("fields").onclick = ({ target }) => target.id === "sign" && changeSign();
-$("fields").onmousedown = (event) => void (event.target.id === "sign" && event.preventDefault()); // the keypad stays up
+$("fields").addEventListener("focusin", ({ target }) => {
+  if (target.type === "text") round.box = target;
+});
+$("fields").onclick = ({ target }) => {
+  if (target.id === "sign") changeSign();
+};
+$("fields").onmousedown = (event) => {
+  if (event.target.id === "sign") event.preventDefault(); // the box keeps the focus, so the keypad stays up
+};
 $("fields").onkeydown = (event) => {
   const following = inputs()[inputs().indexOf(event.target) + 1];
   if (event.key === "Enter" && event.target.type === "text" && following?.value === "") {
@@ -233,7 +241,9 @@ $("forget").onclick = () => {
   showProgress();
 };
 $("solution").ontoggle = window.onresize = letScroll;
-window.onpagehide = () => void (round.erred && record());
+window.onpagehide = () => {
+  if (round.erred) record();
+};
 
 $("no-script").remove();
 $("question").hidden = $("progress").hidden = false;
