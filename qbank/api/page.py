@@ -16,7 +16,7 @@ from qbank.questions.conventions import spec_of
 from qbank.questions.question import Question
 
 TITLE = "Neural networks: practice"
-USUAL_COUNT = 324  # 18 at each level of the six usual topics
+USUAL_COUNT = 306  # 17 at each level of the six usual topics
 USUAL_FILE = DEFAULT_PARENT / "practice.html"
 
 
@@ -43,7 +43,9 @@ def page(
     if file.is_dir():
         raise QbankError(f"{file} is a folder. Give a file name, such as {file / USUAL_FILE.name}.")
     if not force and _holds_something_else(file):
-        raise QbankError(f"{file} exists and is not a practice page. Choose another with -o, or replace it with --force.")
+        raise QbankError(
+            f"{file} exists and is not a practice page. Choose another with -o, or replace it with --force."
+        )
     seed = new_seed() if seed is None else seed
     stock = draw_stock(topics, count, seed, named=bool(families or bank))
     write_files(file.parent, {file.name: practice_page(title.strip() or TITLE, topics, stock).encode()})

@@ -34,7 +34,8 @@ class Prompt:
     def answer(self) -> str:
         """A sentence that gives it away."""
         if self.part is not None:
-            return f"{'One' if self.part.conditions else 'The'} answer is {answer_text((self.part,), self.question.answer)}."
+            which = "One" if self.part.conditions else "The"
+            return f"{which} answer is {answer_text((self.part,), self.question.answer)}."
         key = next(option for option in self.question.options if option.mistake is None)
         return f"The answer is ({key.label}) {self.question.option_text(key)}"
 

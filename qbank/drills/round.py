@@ -2,16 +2,14 @@
 
 from dataclasses import dataclass
 
-from qbank.content.text import listed
 from qbank.drills.history import Outcome
 from qbank.drills.prompts import TRIES, Hint, Prompt, prompts
-from qbank.errors import QbankError
 from qbank.marking.carried import carried_forward
-from qbank.marking.typed import read_answer
+from qbank.marking.typed import read_answer, read_option
 from qbank.marking.verdict import Verdict, explanation
 from qbank.maths.notation import Conventions
 from qbank.maths.work import Values
-from qbank.questions.question import Option, Question
+from qbank.questions.question import Question
 
 CARRIED = "That follows from your own earlier answer, so the method is right. Do it again from the corrected value."
 
@@ -75,13 +73,7 @@ class Round:
         """The verdict, and whether a wrong answer only carries an earlier error forward."""
         prompt, part = self.prompt, self.prompt.part
         if part is None:
-            return prompt.judge_option(self._option(typed)), False
+            return prompt.judge_option(read_option(typed, self.question)), False
         self._answers[part.name] = values = read_answer(typed, self.question, part)
         verdict = prompt.judge(part, values)
         return verdict, not verdict.right and carried_forward(self.question, part, self._answers, self.conventions)
-
-    def _option(self, typed: str) -> Option:
-        options = {option.label: option for option in self.question.options}
-        if (letter := typed.strip("(). ").upper()) not in options:
-            raise QbankError(f"'{typed[:40]}' is not one of the options. Type {listed(list(options), 'or')}.")
-        return options[letter]

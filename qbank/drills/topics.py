@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -16,13 +17,13 @@ from qbank.questions.question import DIFFICULTIES, AnswerKind, Difficulty, Quest
 from qbank.questions.spec import Spec
 
 OWN = "course"  # the topic of the instructor's own questions
+SEARCHED = 10  # own questions to look through for one that shows a mistake
 MARKABLE: tuple[AnswerKind, ...] = ("number", "choice")  # typing a number is the better practice
 
 
 @dataclass(frozen=True)
 class Topic:
     name: str
-    summary: str
     spec: Spec
     families: dict[Difficulty, Sequence[Family[Any]]]  # at each level that is on offer
 
@@ -31,29 +32,51 @@ class Topic:
 
     def draw(self, level: Difficulty, taken: set[str], seed: int, *slot: str | int) -> Question:
         """A question at this level that is not taken. It is added to those taken."""
-        families, failure = self.families[level], QbankError()
-        order = stream(seed, *slot).permutation(len(families)) if len(families) > 1 else [0]
-        for family in (families[index] for index in order):
-            try:
-                return draw_question(family, self._spec(family, level), taken, seed, *slot)
-            except (Exhausted, Unsuited) as error:
-                failure = failure if isinstance(failure, RanOut) else error
-        raise failure
+        (family,) = self.families[level]
+        return draw_question(family, self._spec(family, level), taken, seed, *slot)
 
     def knows(self, mistake: str) -> bool:
         return any(_knows(family, mistake) for families in self.families.values() for family in families)
 
     def showing(self, mistake: str, level: Difficulty, taken: set[str], seed: int, *slot: str | int) -> Question | None:
         """A question in which the mistake would show, at this level if it can."""
-        offered = ((near, family) for near in self.levels_near(level) for family in self.families[near])
-        for near, family in offered:
-            if _knows(family, mistake):
-                question = question_showing(family, mistake, self._spec(family, near), taken, seed, *slot)
-                return question if question and question.difficulty in self.families else None
+        offered = (family for near in self.levels_near(level) for family in self.families[near])
+        for family in islice(dict.fromkeys(each for each in offered if _knows(each, mistake)), SEARCHED):
+            spec = self._spec(family, self.levels_near(level)[0])
+            question = question_showing(family, _local(family, mistake), spec, taken, seed, *slot)
+            if question and question.difficulty in self.families and mistake in _qualified(question).mistakes:
+                return _qualified(question)
         return None
 
     def _spec(self, family: Family[Any], level: Difficulty) -> Spec:
         return replace(self.spec, difficulty=level, answer=_answer(family, self.spec))
+
+
+@dataclass(frozen=True)
+class OwnTopic(Topic):
+    """An instructor's questions, each of which is a family."""
+
+    fixed: dict[str, str]  # the fingerprint of each that has one version only, once it is known
+
+    def draw(self, level: Difficulty, taken: set[str], seed: int, *slot: str | int) -> Question:
+        families = self.families[level]
+        failure: QbankError = RanOut(f"there are no more {level} questions in the bank.")
+        for family in (families[index] for index in stream(seed, *slot).permutation(len(families))):
+            if self.fixed.get(family.name) in taken:
+                continue
+            try:
+                avoided = set() if family.name in self.fixed else taken
+                question = draw_question(family, self._spec(family, level), avoided, seed, *slot)
+            except (Exhausted, Unsuited) as error:
+                failure = error if len(families) == 1 else failure
+                continue
+            if family.name in self.fixed:
+                self.fixed[family.name] = question.fingerprint
+                if question.fingerprint in taken:
+                    continue
+                taken.add(question.fingerprint)
+            return _qualified(question)
+        raise failure
 
 
 def chosen_topics(names: Sequence[str], spec: Spec, bank: str | Path | Sequence[str | Path] = ()) -> list[Topic]:
@@ -66,7 +89,7 @@ def chosen_topics(names: Sequence[str], spec: Spec, bank: str | Path | Sequence[
         if _answer(family, spec) is None:
             raise QbankError(f"{family.name} questions take written answers only, which cannot be marked at once.")
         family.kind(replace(spec, answer=_answer(family, spec)))  # refuses a variant that it lacks
-        topics.append(Topic(family.name, family.summary, spec, dict.fromkeys(levels, (family,))))
+        topics.append(Topic(family.name, spec, dict.fromkeys(levels, (family,))))
     return [*topics, _own_topic([bank] if isinstance(bank, str | Path) else bank, spec)] if bank else topics
 
 
@@ -74,17 +97,36 @@ def _own_topic(paths: Sequence[str | Path], spec: Spec) -> Topic:
     from qbank.bank import load_bank
 
     families: dict[Difficulty, list[Family[Any]]] = {}
-    for question in load_bank(paths).select(difficulty=spec.difficulty):
+    questions = load_bank(paths).select(difficulty=spec.difficulty)
+    for question in questions:
         if _answer(question, spec):
             families.setdefault(question.difficulty, []).append(question)
     if not families:
         raise QbankError("every question in the bank takes a written answer, which cannot be marked at once.")
-    return Topic(OWN, "questions from your instructor", replace(spec, variant=()), dict(families))
+    fixed = {question.name: "" for question in questions if question.fixed}
+    return OwnTopic(OWN, replace(spec, variant=()), dict(families), fixed)
 
 
 def _answer(family: Family[Any], spec: Spec) -> AnswerKind | None:
     return next((kind for kind in (spec.answer, *MARKABLE) if kind in family.answers), None)
 
 
+def _qualified(question: Question) -> Question:
+    """Two own questions may each have a mistake called `wrong_1`, so in a history it is `QUESTION/wrong_1`."""
+    if question.family != question.source:
+        return question
+    names = {name: f"{question.source}/{name}" for name in question.mistakes}
+    return replace(
+        question,
+        mistakes={names[name]: replace(each, name=names[name]) for name, each in question.mistakes.items()},
+        slips=tuple(replace(each, mistake=names[each.mistake]) for each in question.slips),
+        options=tuple(replace(each, mistake=each.mistake and names[each.mistake]) for each in question.options),
+    )
+
+
+def _local(family: Family[Any], mistake: str) -> str:
+    return mistake.removeprefix(f"{family.name}/")
+
+
 def _knows(family: Family[Any], mistake: str) -> bool:
-    return any(each.name == mistake for each in family.mistakes)
+    return _local(family, mistake) in (each.name for each in family.mistakes)

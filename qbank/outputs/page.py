@@ -51,7 +51,12 @@ def practice_page(title: str, topics: Sequence[Topic], stock: Mapping[str, Seque
         "rules": RULES,
         "unknown": packer.text(explanation(next(iter(stock.values()))[0], Verdict(False))),
         "mistakes": [
-            {"name": each.name, "words": each.label, "label": packer.text(each.label), "advice": packer.text(each.advice)}
+            {
+                "name": each.name,
+                "words": each.label,
+                "label": packer.text(each.label),
+                "advice": packer.text(each.advice),
+            }
             for each in packer.mistakes
         ],
         "questions": questions,
@@ -132,13 +137,18 @@ class _Packer:
         return {
             "name": sentence(f"${part.symbol}$"),
             "columns": part.columns,
+            "count": key[0] if part.whole and len(key) == 1 else None,
             "ranges": ranges(key),
             "conditions": [
                 [[*map(plain, each.coefficients)], plain(each.constant), each.relation, self.text(each.failure)]
                 for each in part.conditions
             ],
             "slips": [
-                [self.mistakes[question.mistakes[slip.mistake]], ranges(slip.values[part.name]), int(prompt.is_new(slip))]
+                [
+                    self.mistakes[question.mistakes[slip.mistake]],
+                    ranges(slip.values[part.name]),
+                    int(prompt.is_new(slip)),
+                ]
                 for slip in question.slips
                 if part.conditions or slip.values[part.name] != key
             ],

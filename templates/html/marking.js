@@ -3,6 +3,7 @@
 
 const ONE = 10n ** BigInt(RULES.decimals);
 const NUMBER = /^([+-]?)\s*(?=\.?\d)(\d*)\.?(\d*)(?:e([+-]?\d{1,9}))?$/i;
+const THOUSANDS = /^[1-9]\d{0,2}([,. '])(?:\d{2,3}\1)*\d{3}$/;
 const size = (value) => (value < 0n ? -value : value);
 
 /** A plain decimal, or null if it is not one or is too long to hold. */
@@ -15,10 +16,13 @@ function decimal(text) {
   return shift < 0 || shift > 3 * RULES.decimals ? null : BigInt(sign + digits) * 10n ** BigInt(shift);
 }
 
-/** A number as people type it (`.5`, `0,5`, `−0.2`, `1/2`, `a = 3`), or null. */
-function readNumber(typed) {
-  const text = typed.split(/[=≈]/).pop().trim().replace(/(\^?T|ᵀ)$/, "").replace(/[[\](){}]/g, " ")
-    .replace(/^[ ,;]+|[ ,;]+$/g, "").replace(/[−–—‐‑]/g, "-").replaceAll(",", ".");
+/** A number as people type it (`.5`, `0,5`, `−0.2`, `1/2`, `a = 3`; `12,345` for a count), or null. */
+function readNumber(typed, { count }) {
+  let text = typed.trim().replace(/^'/, "").split(/[=≈]/).pop().trim().replace(/\^?T?ᵀ?$/, "")
+    .replace(/[[\](){}\s]+/g, " ").replace(/^[ ,;]+|[ ,;]+$/g, "");
+  const grouped = count !== null && THOUSANDS.exec(text);
+  if (grouped && (Number(count) >= 100 || !text.endsWith("000"))) text = text.replaceAll(grouped[1], "");
+  text = text.replace(/[−–—‐‑]/g, "-").replaceAll(",", ".");
   const fits = (value) => value !== null && size(value) < ONE * 10n ** BigInt(RULES.wholeDigits);
   const parts = text.split("/").map(decimal);
   if (text.length > 80 || parts.length > 2 || !parts.every(fits)) return null;

@@ -68,7 +68,7 @@ function entered(prompt) {
     Object.assign(input, { disabled: true, checked: false });
     return { right, slips, diagnosis: unpack(diagnosis), said: label ? `(${label})${right ? ` ${unpack(text)}` : ""}` : unpack(text) };
   }
-  const typed = inputs().map((box) => box.value.trim()), values = typed.map(readNumber);
+  const typed = inputs().map((box) => box.value.trim()), values = typed.map((each) => readNumber(each, prompt));
   const bad = values.indexOf(null);
   inputs().forEach((box, entry) => box.setAttribute("aria-invalid", entry === bad));
   if (bad >= 0) {
