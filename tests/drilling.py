@@ -13,7 +13,7 @@ name = "xor"
 difficulty = "easy"
 text = 'Can one neuron compute XOR? </script><script>window.ran = 1</script> <!-- & $x < y$'
 right = "No"
-wrong = [{ text = "Yes <b>always</b>", label = "trusts one line", advice = "One line cannot part the corners." }, "Maybe"]
+wrong = [{ text = "Yes <b>always</b>", label = "trusts one line", advice = "No line parts the corners." }, "Maybe"]
 
 [[question]]
 name = "depth"

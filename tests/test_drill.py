@@ -187,14 +187,15 @@ class Terminal:
     def __init__(self, socket, *arguments, **variables):
         self.command = ["tmux", "-u", "-f", os.devnull, "-S", socket]
         drill = ["env", *(f"{name}={value}" for name, value in variables.items()), *DRILL, *map(str, arguments)]
-        self.tmux("new", "-d", "-x", "80", "-y", "70", "-c", ROOT, *drill, ";", "set", "remain-on-exit", "on")
+        shell = ["sh", "-c", 'trap : INT; "$@"; echo "status $?"; read line', "sh"]
+        self.tmux("new", "-d", "-x", "80", "-y", "70", "-c", ROOT, *shell, *drill)
 
     def tmux(self, *arguments):
         return subprocess.run([*self.command, *arguments], check=True, capture_output=True, encoding="utf-8").stdout
 
     def shows(self, pattern):
         deadline = time.monotonic() + 30
-        while not re.search(pattern, screen := self.tmux("capture-pane", "-p", "-e"), re.S):
+        while not re.search(pattern, screen := self.tmux("capture-pane", "-p"), re.S):
             assert time.monotonic() < deadline, screen
             time.sleep(0.05)
         return screen
@@ -217,7 +218,8 @@ def test_in_a_real_terminal(stop, no_colour, tmp_path_factory):
         terminal.enter(slipped)
         terminal.shows(r"for\s+every\s+input.*\nz =")
         terminal.tmux("send-keys", stop)
-        screen = terminal.shows("1 right and 1 wrong.*Pane is dead .status 0")
+        terminal.shows("1 right and 1 wrong.*status 0")
+        screen = terminal.tmux("capture-pane", "-p", "-e")
     finally:
         terminal.tmux("kill-server")
     assert "Traceback" not in screen

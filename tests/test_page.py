@@ -317,7 +317,8 @@ def test_the_script_gives_pythons_verdicts(visit, built):
                 expected.append(python_verdict(prompt, texts, html))
     verdicts = visit(built).evaluate(
         """(cases) => JSON.stringify(JSON.parse(cases).map(([number, index, texts]) => {
-            const prompt = DATA.questions[number].prompts[index], values = texts.map((each) => readNumber(each, prompt));
+            const prompt = DATA.questions[number].prompts[index];
+            const values = texts.map((each) => readNumber(each, prompt));
             return values.includes(null) ? "unreadable" : judge(prompt, values).diagnosis ?? "right";
         }))""",
         json.dumps(cases),
@@ -340,8 +341,9 @@ def test_the_script_follows_pythons_rules_of_progress(visit, neurons):
         progress = Progress.of(attempts)
         assert tab.evaluate(
             """(attempts) => {
-                const { topics, mistakes } = progress = new Progress(JSON.parse(attempts));
-                return [Object.fromEntries(topics), [...mistakes].map(([name, its]) => [name, its.made, its.avoided, its.due]), progress.due()];
+                const folded = new Progress(JSON.parse(attempts));
+                const habits = [...folded.mistakes].map(([name, its]) => [name, its.made, its.avoided, its.due]);
+                return [Object.fromEntries(folded.topics), habits, folded.due()];
             }""",
             msgspec.json.encode(attempts).decode(),
         ) == [
@@ -366,5 +368,5 @@ def test_an_instructors_words_stay_words(visit, tmp_path):
     expect(tab.locator("#stem")).to_contain_text("</script><script>window.ran = 1</script> <!-- &")
     tab.get_by_label("Yes <b>always</b>").check()
     tab.get_by_role("button", name="Check").click()
-    expect(tab.get_by_role("log")).to_contain_text("One line cannot part the corners.")
+    expect(tab.get_by_role("log")).to_contain_text("No line parts the corners.")
     assert tab.evaluate("window.ran") is None

@@ -9,6 +9,7 @@ from qbank.outputs.mathml import tree
 _LOWERED = str.maketrans("0123456789ijk", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖ")
 _RAISED = {"2": "²", "3": "³", "⊤": "ᵀ", "′": "′"}
 _SPACED = set("=≈≠<>≤≥×+-·⊙←→⇒∈")
+_AFTER_A_TERM = {*_SPACED, *",;)]⌋", ""}
 # Stand for a matrix's rows while a formula is still one line.
 _OPEN, _ROW, _CLOSE = "\x02", "\x1e", "\x03"
 
@@ -74,8 +75,10 @@ def _text(node: Element) -> str:
 
 def _row(node: Element, parts: list[str]) -> str:
     line, before = "", ""
-    for child, part in zip(node, parts, strict=True):
-        unary = part in "+-" and (not before or before in _SPACED or before in "([{,")
+    for index, (child, part) in enumerate(zip(node, parts, strict=True)):
+        if child.tag == "mfrac" and "".join(parts[index + 1 :]).lstrip()[:1] not in _AFTER_A_TERM:
+            part = f"({part})"  # 1/2(a - y) would put the bracket below the line
+        unary = part in "+-" and (not before or before in _SPACED or before[-1] in "([{,")
         spaced = child.tag == "mo" and part in _SPACED and not unary
         line += f" {part} " if spaced else f"{part} " if part == "," else part
         before = part.strip() or before

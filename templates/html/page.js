@@ -48,8 +48,7 @@ function boxes({ name, ranges, columns }) {
   const place = (entry) => (grid ? `, row ${Math.floor(entry / columns) + 1}, column ${(entry % columns) + 1}` : entries > 1 ? `, entry ${entry + 1} of ${entries}` : "");
   const all = Array.from({ length: entries }, (_, entry) =>
     `<input type="text" inputmode="decimal" autocapitalize="off" spellcheck="false" aria-label="${escaped(name)}${place(entry)}">`);
-  const across = grid ? columns : entries > 3 ? Math.min(3, Math.ceil(entries / 2)) : entries;
-  return `<div class="entry"><div class="boxes" style="--columns:${across}">${all.join("")}</div>` +
+  return `<div class="entry"><div class="boxes" style="--columns:${grid ? columns : "auto-fit"}">${all.join("")}</div>` +
     `<button type="button" id="sign" aria-label="Plus or minus: change the sign">±</button></div>`;
 }
 
