@@ -26,7 +26,9 @@ NUMBER = re.compile(r"-?\d+(\.\d+)?")
 class Page(HTMLParser):
     """HTML as a browser has it: its text, the formulas that MathJax would find in that, and its pictures."""
 
-    TAGS = frozenset("p div span strong ol ul li table tr th td img br h3 small".split())
+    TAGS = frozenset(
+        ["p", "div", "span", "strong", "ol", "ul", "li", "table", "tr", "th", "td", "img", "br", "h3", "small"]
+    )
 
     def __init__(self, html):
         super().__init__()
@@ -145,7 +147,7 @@ def _moodle_item(node):
 
     kind, name = node.get("type"), node.findtext("name/text")
     assert 0 < len(name) <= 255
-    text, boxes = _cloze(node.findtext("questiontext/text"))
+    text, boxes = read_cloze(node.findtext("questiontext/text"))
     assert bool(boxes) == (kind == "cloze")
     points = sum(box.weight for box in boxes) if boxes else Decimal(node.findtext("defaultgrade", "0"))
     if answers := node.findall("answer"):
@@ -169,7 +171,7 @@ def _moodle_item(node):
     return Item(name, kind, stem, solution, points, boxes, pictures=pictures)
 
 
-def _cloze(text):
+def read_cloze(text):
     """The text with each gap as ▢, and the gaps. A gap ends at the first } with no backslash before it."""
     assert not re.search(r"\{#\d+\}", text)
     boxes = []
@@ -281,7 +283,13 @@ def _canvas_option(label, conditions, feedback):
 
 
 def _canvas_number(condition):
-    assert [each.tag for each in condition.find("conditionvar").iter()][1:] == "or varequal and vargte varlte".split()
+    assert [each.tag for each in condition.find("conditionvar").iter()][1:] == [
+        "or",
+        "varequal",
+        "and",
+        "vargte",
+        "varlte",
+    ]
     value, low, high = (condition.findtext(f".//{tag}") for tag in ("varequal", "vargte", "varlte"))
     assert all(re.fullmatch(r"-?\d+(\.\d{1,4})?", each) for each in (value, low, high))
     margin = Decimal(high) - Decimal(value)

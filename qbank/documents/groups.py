@@ -27,7 +27,7 @@ def groups_of(pool: Pool) -> list[Group]:
     if others or not _has_several_numbers(questions[0]):
         # Versions whose parts do not line up cannot be split alike.
         versions = [(each.name, _in_one_field(each.question, pool)) for each in pool.versions]
-        remark = "; those with parts ask for one number of the last" if any(map(_has_several_numbers, questions)) else ""
+        remark = "; those with parts ask for one number of the last" * any(map(_has_several_numbers, questions))
         return [Group(pool, f"Question {pool.number}: {pool.topic}", pool.points, versions, remark)]
 
     # Each group sets a student a new problem, so one number stands for its part. A lone problem is asked in full.

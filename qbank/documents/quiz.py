@@ -32,7 +32,7 @@ def unmarkable(pool: Pool) -> str:
     """Why no platform can mark the pool's questions, or nothing."""
     questions = [each.question for each in pool.versions if each.question.kind == "number"]
     if any(part.conditions for question in questions for part in question.parts):
-        return 'many answers are right, and a quiz can only compare with a key. Set answer = "written", or another variant.'
+        return 'many answers are right, and a quiz needs one key. Set answer = "written", or another variant.'
     return ""
 
 

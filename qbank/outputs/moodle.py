@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from html import escape
 from math import gcd, lcm
 
 from markupsafe import Markup as Safe
@@ -17,7 +16,7 @@ from qbank.documents.online import Essay, Gaps, Online, whole
 from qbank.documents.pools import Pool, Version
 from qbank.documents.quiz import Quiz, refuse, unmarkable
 from qbank.numbers import plain
-from qbank.outputs.platform import PlatformHtml, xml_file
+from qbank.outputs.platform import PlatformHtml, inert_words, xml_file
 from qbank.outputs.templates import Markup
 from qbank.outputs.terminal import sentence
 
@@ -78,7 +77,7 @@ def _gaps(online: Online, points: Decimal, html: PlatformHtml) -> str:
     if not isinstance(parts := online.answer, tuple):
         return ""
     laid_out = [
-        (Safe(html.text(part.label)), [[Safe(_gap(field, weight)) for field in row] for row in part.rows])
+        (Safe(html.text(part.label)), [[Safe(gap(field, weight)) for field in row] for row in part.rows])
         for part, weight in zip(parts, _weights(parts, points), strict=True)
     ]
     return _GAPS.render("gaps.html.j2", None, parts=laid_out)
@@ -93,7 +92,8 @@ def _weights(parts: Sequence[Gaps], points: Decimal) -> list[int]:
     return [weight * int(scale) for weight in weights] if scale and scale.denominator == 1 else weights
 
 
-def _gap(field: Choices | NumberBox, weight: int) -> str:
+def gap(field: Choices | NumberBox, weight: int) -> str:
+    """A field in the syntax of a cloze question. The first alternative that matches wins."""
     if isinstance(field, Choices):
         answers = [(each.right, _in_gap(each.text), each.diagnosis) for each in field.choices]
     else:
@@ -107,5 +107,5 @@ def _gap(field: Choices | NumberBox, weight: int) -> str:
 
 def _in_gap(text: str) -> str:
     """Text for a pop-up or a drop-down, where no maths is typeset. Moodle unescapes it once and shows it as HTML."""
-    html = escape(sentence(text), quote=False).replace("\\", "&#92;").replace("~", "&#126;")
-    return html.replace("&", "&amp;").replace("#", r"\#").replace("}", r"\}")
+    html = inert_words(sentence(text)).replace("~", "&#126;")  # which leaves no } and no backslash at the end
+    return html.replace("&", "&amp;").replace("#", r"\#")

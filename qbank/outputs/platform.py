@@ -40,7 +40,7 @@ class PlatformHtml:
         self._named = re.compile(rf'src="{re.escape(folder)}([^"]+)"')
         self._figures: dict[str, Figure] = {}
         self._images: dict[str, bytes] = {}
-        self._html = Html(maths=_maths, figure=self._figure, image=self._image, words=_words, own_styles=True)
+        self._html = Html(maths=_maths, figure=self._figure, image=self._image, words=inert_words, own_styles=True)
 
     def text(self, text: str) -> str:
         return str(self._html.text(text))
@@ -72,7 +72,8 @@ def _maths(tex: str) -> str:
     return delimited_tex(_TOKEN.sub(lambda token: _RESPELT.get(token[0], token[0]), tex))
 
 
-def _words(words: str) -> str:
+def inert_words(words: str) -> str:
+    """Plain words as HTML in which neither platform finds any syntax."""
     return escaped_words(words).translate(_IN_WORDS).replace("$", "<span>$</span>")
 
 
