@@ -48,11 +48,14 @@ def cells(number, question, mistake=None):
     if question.options:
         return {str(number): next(option.label for option in question.options if option.mistake == mistake)}
     values = next((slip.values for slip in question.slips if slip.mistake == mistake), question.answer)
-    typed = [
+    return dict(zip(question_columns(number, question), typed_parts(question, values), strict=True))
+
+
+def typed_parts(question, values):
+    return [
         part.names[int(values[part.name][0])] if part.names else " ".join(f"{v:f}" for v in values[part.name])
         for part in question.parts
     ]
-    return dict(zip(question_columns(number, question), typed, strict=True))
 
 
 def write_rows(path, rows):

@@ -7,11 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
-from sittings import posed
-from support import drawn
+from sittings import posed, typed_parts
+from support import ROOT, drawn
 
+from qbank.bank import load_bank
 from qbank.errors import QbankError
 from qbank.families import family_named, family_names
+from qbank.families._given import given_problem
 from qbank.marking.cells import read_cell
 from qbank.marking.columns import column_named
 from qbank.marking.items import Item
@@ -19,6 +21,7 @@ from qbank.marking.scripts import mark_question
 from qbank.marking.typed import read_answer, read_option, split_parts
 from qbank.maths.notation import Conventions
 from qbank.papers.practice import question_showing
+from qbank.papers.sheet import draw_question
 from qbank.questions.question import Part
 from qbank.questions.spec import Spec
 
@@ -51,7 +54,9 @@ def test_anything_else_is_no_letter(typed):
         read_option(typed, CHOICE)
 
 
-@pytest.mark.parametrize("typed", ["-.5", "-,5", "-0,5", "−0.5", "- 0.50", "-1/2", "'-1/2", "z = -0.5", "[-0.5]", "-5e-1"])
+@pytest.mark.parametrize(
+    "typed", ["-.5", "-,5", "-0,5", "−0.5", "- 0.50", "-1/2", "'-1/2", "z = -0.5", "[-0.5]", "-5e-1"]
+)
 def test_a_number_as_people_type_it(typed):
     assert read_answer(typed, NEURON, NEURON.parts[0]) == numbers("-0.5")
 
@@ -132,6 +137,30 @@ def test_a_trivial_earlier_value_buys_nothing(question, z, a):
     assert outcomes(question, z, a) == "wrong wrong"
 
 
+def test_a_wrong_answer_may_be_carried_with_its_guard_digits():
+    """The hidden output 0.73149 is written as 0.731. The next z is 9 × 0.73149 + 0.1 = 6.683, or 6.679 without them."""
+    layers = [
+        {"W": [[0.5, -0.2]], "b": [0.1], "activation": "sigmoid"},
+        {"W": [[9]], "b": [0.1], "activation": "linear"},
+    ]
+    family, problem = given_problem({"x": [2, 1], "layers": layers})
+    question = family.pose(problem, Spec(answer="number"))
+    assert [outcomes(question, "0.731", a).split()[1] for a in ("6.679", "6.683", "6.686")] == [
+        "carried",
+        "carried",
+        "wrong",
+    ]
+
+
+def test_an_instructors_own_question_carries_errors_too():
+    own = load_bank([ROOT / "templates/init/questions.toml"]).questions["momentum_update"]
+    question = draw_question(own, Spec(answer="number"), set(), 1)
+    (v,), (w,) = question.answer.values()
+    assert outcomes(question, str(v + 10), str(w)) == "wrong right"
+    slip = question.slips[0]
+    assert outcomes(question, *(str(value) for (value,) in slip.values.values())) == "wrong carried"
+
+
 def test_nothing_is_carried_from_a_blank_or_by_a_family_that_is_not_installed():
     assert outcomes(NEURON, "1", "0.731") == "wrong carried"
     assert outcomes(NEURON, "", "0.731") == "blank wrong"
@@ -149,24 +178,18 @@ def test_a_diagnosis_must_fit_the_earlier_parts():
 
 @pytest.mark.parametrize("family", CALCULATIONS)
 def test_every_family_takes_its_key_and_names_its_slips(family):
-    def typed(question, values):
-        return [
-            part.names[int(values[part.name][0])] if part.names else " ".join(f"{v:f}" for v in values[part.name])
-            for part in question.parts
-        ]
-
     for level in ("easy", "medium", "hard"):
         for question in drawn(family, 4, answer="number", difficulty=level):
-            assert marked(question, *typed(question, question.answer)).score == 1
+            assert marked(question, *typed_parts(question, question.answer)).score == 1
             for slip in question.slips:
-                result = marked(question, *typed(question, slip.values))
+                result = marked(question, *typed_parts(question, slip.values))
                 assert result.score < 1
                 assert slip in [each for answer in result.answers for each in answer.slips]
             # No earlier answer, however wild, may break or stall the solver.
             for wild in ("-999999999", "999999999", "0.5"):
                 values = {name: numbers(wild) * len(key) for name, key in question.answer.items()}
                 values |= {part.name: numbers("0") for part in question.parts if part.names}
-                assert 0 <= marked(question, *typed(question, values)).score <= 1
+                assert 0 <= marked(question, *typed_parts(question, values)).score <= 1
 
 
 def test_a_practice_question_shows_the_mistake_and_is_fresh():

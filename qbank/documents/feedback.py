@@ -3,17 +3,18 @@
 from collections.abc import Iterator, Sequence
 
 from qbank.content.blocks import Block, Field, Heading, Paragraph, Table
-from qbank.content.text import literal, row_tex
+from qbank.content.text import literal
 from qbank.documents.document import Booklet, Document, Layout
 from qbank.documents.key import answer_cell
 from qbank.documents.questions import question_item
 from qbank.documents.solutions import solution_blocks
 from qbank.marking.cells import takes_mark
+from qbank.marking.columns import question_columns
 from qbank.marking.revision import Practice
 from qbank.marking.scripts import Answer, Marked, Script, shown_mark
 from qbank.marking.verdict import explanation
 from qbank.papers.record import Record
-from qbank.questions.question import Question
+from qbank.questions.question import Question, answer_text
 
 
 def feedback_booklet(name: str, record: Record, script: Script, practice: Sequence[Practice]) -> Booklet:
@@ -40,24 +41,26 @@ def _out_of(scored: Script | Marked) -> str:
 
 
 def _summary(script: Script) -> Table:
-    rows = dict.fromkeys(range(1, len(script.paper.questions) + 1), ("", "", "not counted", ""))
-    for marked in script.marked:
-        question, answers = marked.question, marked.answers
-        if takes_mark(question):
-            rows[marked.number] = ("written", "", "", _out_of(marked))
-            continue
-        written = "\n".join(_written(question, answer, brief=True) for answer in answers)
-        # An option in words is too long for a cell, and so is its key.
-        key = f"({question.key.label})" if question.key and question.key.text else answer_cell(question)
-        comments = dict.fromkeys(_comment(question, answer) for answer in answers)
-        if len(comments) > 1:
-            comments.pop("right", None)
-        rows[marked.number] = (written, key, "; ".join(comments), _out_of(marked))
-    return Table(
-        ("No.", "Your answer", "Right answer", "Comment", "Marks"),
-        tuple((str(number), *row) for number, row in rows.items()),
-        widths=(0.06, 0.28, 0.28, 0.28, 0.1),
-    )
+    counted = {marked.number: marked for marked in script.marked}
+    rows: list[tuple[str, ...]] = []
+    for number in range(1, len(script.paper.questions) + 1):
+        rows += _rows(counted[number]) if number in counted else [(str(number), "", "", "not counted", "")]
+    return Table(("No.", "Your answer", "Right answer", "Comment", "Marks"), tuple(rows), (0.06, 0.28, 0.28, 0.28, 0.1))
+
+
+def _rows(marked: Marked) -> Iterator[tuple[str, ...]]:
+    """A row for each part, with the question's marks on the first."""
+    question, marks = marked.question, _out_of(marked)
+    if takes_mark(question):
+        yield str(marked.number), "", "", "marked by your instructor", marks
+        return
+    for label, answer in zip(question_columns(marked.number, question), marked.answers, strict=True):
+        if answer.part:
+            key = answer_text((answer.part,), question.answer)
+        else:  # an option in words is too long for a cell
+            key = f"({question.key.label})" if question.key and question.key.text else answer_cell(question)
+        yield label, _written(question, answer, brief=True), key, _comment(question, answer), marks
+        marks = ""
 
 
 def _written(question: Question, answer: Answer, brief: bool = False) -> str:
@@ -66,7 +69,7 @@ def _written(question: Question, answer: Answer, brief: bool = False) -> str:
         words = "a wrong answer" if answer.outcome == "wrong" else "blank"
         return f"${part.symbol}$: {words}" if part else words
     if part:
-        return f"${part.symbol} = {(part.tex if part.names or part.columns else row_tex)(values)}$"
+        return f"${part.symbol} = {part.tex(values)}$"
     option = question.options[int(values[0])]
     return f"({option.label})" if brief and option.text else f"({option.label}) {question.option_text(option)}"
 
@@ -81,7 +84,7 @@ def _review(marked: Marked) -> Iterator[Block]:
     question = marked.question
     yield Heading(f"Question {marked.number}", _out_of(marked))
     told: set[str] = set()
-    answers = () if takes_mark(question) else marked.answers
+    answers = [each for each in marked.answers if each.outcome not in ("right", "marked")]
     remarks = [
         Paragraph(f"{_written(question, each).rstrip('.')}. {_remark(question, each, told)}") for each in answers
     ]
@@ -95,8 +98,6 @@ def _review(marked: Marked) -> Iterator[Block]:
 
 
 def _remark(question: Question, answer: Answer, told: set[str]) -> str:
-    if answer.outcome == "right":
-        return "Right."
     if answer.outcome == "carried":
         return "This follows from your earlier answer, so it earns its marks."
     if not answer.entry.values:
@@ -123,4 +124,4 @@ def _practice(practice: Sequence[Practice], layout: Layout) -> Iterator[Block]:
             answers.append((f"P{len(answers) + 1}", answer_cell(question).replace("\n", ", ")))
             yield question_item(answers[-1][0], question, layout)
     yield Heading("Answers to the practice questions")
-    yield Paragraph("\n".join(f"{number}. {answer}" for number, answer in answers))
+    yield from (Paragraph(answer, label=f"{number}.") for number, answer in answers)

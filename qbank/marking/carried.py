@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 
 import msgspec
+from msgspec.structs import replace
 
+from qbank import limits
 from qbank.bank.parametrised import results_from
 from qbank.families import family_named
 from qbank.marking.verdict import judge
@@ -14,24 +16,49 @@ from qbank.questions.calculation import Calculation
 from qbank.questions.question import Part, Question
 from qbank.questions.spec import Spec
 
+NEAR = 20  # tolerances: a wider miss is never put down to rounding
+
 
 def carried_forward(question: Question, part: Part, answers: Mapping[str, Vector], conventions: Conventions) -> bool:
     """Whether the answer to `part`, which is not the key, follows from wrong answers to the parts before it.
 
     `answers` holds the student's values by part name, for this part and any others that were answered.
     """
-    earlier = [each for each in question.parts[: question.parts.index(part)] if each.name in answers]
+    earlier = [
+        each
+        for each in question.parts[: question.parts.index(part)]
+        if each.name in answers and not _trivial(question, each, part, answers)
+    ]
     wrong = [
         each for each in earlier if not each.accepts(answers[each.name], question.answer[each.name], question.places)
     ]
     if not wrong or part.conditions:
         return False
     # A student may go on from a right answer as they wrote it, or with the guard digits in their calculator.
-    for used in (wrong, earlier) if len(wrong) < len(earlier) else (wrong,):
-        results = _results(question, {each.name: answers[each.name] for each in used}, conventions)
-        if part.matches(answers[part.name], results.get(part.name, ()), question.places):
-            return not any(_trivial(question, each, part, answers) for each in wrong)
-    return False
+    ways = (wrong, earlier) if len(wrong) < len(earlier) else (wrong,)
+    return any(_follows(question, part, used, answers, conventions) for used in ways)
+
+
+def _follows(
+    question: Question, part: Part, used: list[Part], answers: Mapping[str, Vector], conventions: Conventions
+) -> bool:
+    written, start = answers[part.name], {each.name: answers[each.name] for each in used}
+    result = _results(question, start, conventions).get(part.name, ())
+    if part.matches(written, result, question.places):
+        return True
+    tolerance = part.tolerance(question.places)
+    if len(result) != len(written) or any(abs(w - r) > NEAR * tolerance for w, r in zip(written, result, strict=True)):
+        return False
+    # A wrong answer had guard digits too. Allow what half a unit in each of its entries would change.
+    fine = replace(question, places=min(question.places + 3, limits.PLACES))
+    centre = _results(fine, start, conventions).get(part.name, result)
+    slack = [tolerance] * len(result)
+    for name in (each.name for each in used if each.rounded):
+        for index in range(len(start[name])):
+            nudged = tuple(value + (at == index) * tolerance / 2 for at, value in enumerate(start[name]))
+            moved = _results(fine, start | {name: nudged}, conventions).get(part.name, centre)
+            slack = [room + abs(m - c) for room, m, c in zip(slack, moved, centre, strict=False)]
+    return all(abs(w - c) <= room for w, c, room in zip(written, centre, slack, strict=False))
 
 
 def _trivial(question: Question, earlier: Part, later: Part, answers: Mapping[str, Vector]) -> bool:
@@ -41,8 +68,9 @@ def _trivial(question: Question, earlier: Part, later: Part, answers: Mapping[st
         return True
     all_alike = len(values) > 1 and len(set(values)) == 1  # softmax of [2, 2]
     saturated = later.rounded and all(value == int(value) for value in answers[later.name])  # sigmoid of 100
-    # An answer that a known slip gives was honestly come by.
-    return (all_alike or saturated) and not earlier.whole and not judge(question, earlier, values).slips
+    if earlier.whole or not (all_alike or saturated):
+        return False
+    return not judge(question, earlier, values).slips  # what a known slip gives was honestly come by
 
 
 def _results(question: Question, answers: Values, conventions: Conventions) -> Values:
