@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from qbank.documents.document import Booklet, Document, Layout
 from qbank.documents.solutions import slip_blocks, solution_blocks
 from qbank.errors import QbankError
@@ -40,7 +42,7 @@ class Worked:
 
     def check(self, answer: str) -> Check:
         """Judge the final answer, or the part that it names, as in `z=0.9`."""
-        question, part = self.question, self._part_named(answer)
+        question, part = self._asking_for(answer)
         verdict = judge(question, part, read_answer(answer, question, part))
         if verdict.right:
             return Check(True, (), "Right.")
@@ -52,21 +54,29 @@ class Worked:
         blocks = (*solution_blocks(self.question), *slip_blocks(self.question))
         return Booklet(name, Layout(paper_size), (Document(title="Worked solution", blocks=blocks),))
 
-    def _part_named(self, answer: str) -> Part:
-        name, *value = re.split("[=≈]", answer)
-        parts = self.question.parts
+    def _asking_for(self, answer: str) -> tuple[Question, Part]:
+        """The part that an answer names. Any other value can be checked too, though no mistake is known for it."""
+        typed, *value = re.split("[=≈]", answer)
+        question, name = self.question, _loosely(typed)
         if not value:
-            return parts[-1]
-        for part in reversed(parts):
-            if name.strip().lower() in (
-                part.name.lower(),
-                part.name.partition("[")[0].lower(),
-                sentence(f"${part.symbol}$"),
-            ):
-                return part
-        raise QbankError(
-            f"'{name.strip()}' is not asked for here. Check one of: {', '.join(part.name for part in parts)}."
-        )
+            return question, question.parts[-1]
+        asked = {_loosely(part.name) for part in question.parts}
+        others = [Part(each, each, "") for each in self.values if _loosely(each) not in asked]
+        parts = [*others, *question.parts]
+        found = [part for part in parts if name in (_loosely(part.name), _loosely(sentence(f"${part.symbol}$")))]
+        found = found or [part for part in parts if name == _loosely(part.name).partition("[")[0]]
+        # A bare z or a is the network's last. A bare dW could be any layer's.
+        if len(found) != 1 and not (found and name in ("z", "a")):
+            names = ", ".join(self.values)
+            raise QbankError(f"'{typed.strip()[:40]}' does not name one of the values. Check one of: {names}.")
+        if found[-1] in others:
+            question = replace(question, answer=self.values, slips=())
+        return question, found[-1]
+
+
+def _loosely(name: str) -> str:
+    """A name whatever its case and spacing. A matrix is typed as the solution prints it, so dW[1] finds dWT[1]."""
+    return re.sub(r"[\s_]", "", name).lower().replace("wt[", "w[")
 
 
 def solve(problem: Mapping[str, Any] | str | Path, *, places: int = 3, conventions: Source = None) -> Worked:

@@ -14,6 +14,11 @@ from qbank.errors import QbankError
 if TYPE_CHECKING:
     from qbank.api.solve import Worked
 
+# The options that type a problem.
+LISTS = ("x", "a", "z", "target")
+OF_THE_LAYER = ("w", "b", "activation", "alpha", "at_zero")
+OF_TRAINING = ("loss", "lr", "update_bias")
+
 
 @click.command("solve")
 @click.argument("file", required=False, type=click.Path(dir_okay=False, path_type=Path))
@@ -23,6 +28,12 @@ if TYPE_CHECKING:
 @click.option("--activation", metavar="NAME", help="Such as relu or sigmoid.")
 @click.option("--alpha", metavar="SLOPE", help="The slope of leaky ReLU.")
 @click.option("--at-zero", metavar="VALUE", help="The value of step or sign at 0.  [default: 1]")
+@click.option("--target", metavar="LIST", help="The right outputs, for a loss and its gradients.")
+@click.option("--loss", metavar="NAME", help="Such as half_squared or cross_entropy.")
+@click.option("--lr", metavar="RATE", help="The learning rate, for one step of gradient descent.")
+@click.option("--fixed-bias", "update_bias", flag_value="false", default=None, help="Update the weights alone.")
+@click.option("--a", metavar="LIST", help="In place of --x, --w and --b: outputs whose loss is wanted.")
+@click.option("--z", metavar="LIST", help="Or logits, with --activation.")
 @options.places
 @options.conventions
 @click.option("--check", metavar="VALUE", help="Say whether an answer is right, or which mistake gives it.")
@@ -34,21 +45,21 @@ if TYPE_CHECKING:
 def command(file: Path | None, check: str | None, as_json: bool, output: Path | None, **chosen: Any) -> None:
     """Work a given problem, step by step.
 
-    Give a JSON or TOML FILE, or one layer as options:
+    Give a JSON or TOML FILE, or type one layer or a loss as options:
 
     \b
       qbank solve --x 2,1 --w 0.5,-0.2 --b 0.1 --activation relu
+      qbank solve --x 2,1 --w 0.5,-0.2 --b 0.1 --activation sigmoid --target 1 --loss squared --lr 0.5
+      qbank solve --z 2,1,0.1 --activation softmax --target 1,0,0 --loss cross_entropy
     """
     from qbank.api.solve import solve
     from qbank.numbers import plain
 
     chosen = options.given(chosen)
-    typed: dict[str, Any] = {
-        name: chosen.pop(name) for name in ("x", "w", "b", "activation", "alpha", "at_zero") if name in chosen
-    }
+    typed = {name: chosen.pop(name) for name in (*LISTS, *OF_THE_LAYER, *OF_TRAINING) if name in chosen}
     printing = {name: chosen.pop(name) for name in ("paper", "engine", "templates") if name in chosen}
     if file and typed:
-        raise QbankError(f"give a problem file or --{next(iter(typed))} and the like, not both.")
+        raise QbankError("give a problem file, or type the problem as options such as --x, but not both.")
     worked = solve(file or _typed_problem(typed), **chosen)
     checked = None if check is None else worked.check(check)
     if output:
@@ -65,15 +76,18 @@ def command(file: Path | None, check: str | None, as_json: bool, output: Path | 
 
 
 def _typed_problem(typed: dict[str, Any]) -> dict[str, Any]:
+    typed = {name: _entries(value) if name in LISTS else value for name, value in typed.items()}
+    if "a" in typed or "z" in typed:
+        return typed
     missing = [f"--{name}" for name in ("x", "w", "b", "activation") if name not in typed]
     if missing:
         raise QbankError(
             f"give a problem file, or {', '.join(missing)}{' as well' if typed else ''}. "
             "For example: qbank solve --x 2,1 --w 0.5,-0.2 --b 0.1 --activation relu"
         )
-    x, b = _entries(typed.pop("x")), _entries(typed.pop("b"))
     W = [_entries(row) for row in re.split(r";|\]\s*,?\s*\[", typed.pop("w").strip("; "))]
-    return {"x": x, "layers": [{"W": W, "b": b, **typed}]}
+    layer = {"W": W, "b": _entries(typed.pop("b"))} | {name: typed.pop(name) for name in OF_THE_LAYER if name in typed}
+    return {**typed, "layers": [layer]}
 
 
 def _entries(typed: str) -> list[str]:

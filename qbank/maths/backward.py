@@ -87,7 +87,7 @@ def _output_delta(problem: Problem, name: Loss, output: Output, work: Work) -> V
     else:
         work.step(f"Differentiate the loss with respect to {'each' if len(a) > 1 else 'the'} output.")
         by_a = tuple(
-            work.let(work.notation.partial(symbol), derivative(name, value, target, by))
+            work.let(work.notation.partial(symbol, inline=True), derivative(name, value, target, by))
             for symbol, value, target in zip(names.a, a, y, strict=True)
         )
         if work.slips(m.LOSS_FOR_ERROR):
@@ -122,7 +122,7 @@ def _hidden_delta(problem: Problem, number: int, delta: Vector, dW: Matrix, work
     if len(W) > 1 and work.slips(m.ONE_PATH_ONLY):
         W, delta = W[:1], delta[:1]
     by_a = tuple(
-        work.let(work.notation.partial(symbol), total(w * d for w, d in zip(leaving, delta, strict=True)))
+        work.let(work.notation.partial(symbol, inline=True), total(w * d for w, d in zip(leaving, delta, strict=True)))
         for symbol, leaving in zip(names.a, zip(*W, strict=True), strict=True)
     )
     z, a = work.carried(f"z[{number - 1}]"), work.carried(f"a[{number - 1}]")
@@ -135,7 +135,7 @@ def _gradients(problem: Problem, number: int, delta: Vector, work: Work) -> tupl
     names, db = names_of(problem, number, notation), tuple(map(notation.shown_bias, delta))
     if problem.update_bias:
         work.step(f"{names.heading('take')} the delta as the <bias>'s gradient<| with its sign changed>.")
-        db = tuple(work.let(notation.partial(b), g) for b, g in zip(names.b, db, strict=True))
+        db = tuple(work.let(notation.partial(b, inline=True), g) for b, g in zip(names.b, db, strict=True))
     db = work.result(bias_name("d", number, notation), db)
 
     work.step(f"{names.heading('multiply')} the delta by each weight's input to get that weight's gradient.")
@@ -148,7 +148,7 @@ def _gradients(problem: Problem, number: int, delta: Vector, work: Work) -> tupl
         x = (Decimal(1),) * len(x)
     inputs = W if work.slips(m.WEIGHT_FOR_INPUT) else (x,) * len(W)
     dW = tuple(
-        tuple(work.let(notation.partial(w), d * value) for w, value in zip(symbols, row, strict=True))
+        tuple(work.let(notation.partial(w, inline=True), d * value) for w, value in zip(symbols, row, strict=True))
         for symbols, d, row in zip(names.w, delta, inputs, strict=True)
     )
     if len(W) == len(x) > 1 and work.slips(m.OUTER_PRODUCT_REVERSED):
