@@ -1,5 +1,6 @@
 import json
 import re
+import unicodedata
 
 import msgspec
 import pytest
@@ -92,7 +93,7 @@ def test_every_family_prints_under_other_conventions(engine, tmp_path):
     conventions = {"product": "WTx", "z": "y_in", "a": "y", "bias": "threshold", "bias_column": "last"}
     sheet(*CALCULATIONS, conventions=conventions, seed=1, engine=engine, format="pdf", output=tmp_path)
     assert "threshold" in pdf_text(tmp_path / "questions.pdf")
-    assert "θ" in pdf_text(tmp_path / "solutions.pdf")
+    assert "θ" in unicodedata.normalize("NFKC", pdf_text(tmp_path / "solutions.pdf"))
 
 
 @pytest.mark.parametrize(

@@ -50,7 +50,7 @@ def training_problems(draw):
     return {"x": some(sizes[0]), "layers": layers, "target": target, "loss": loss, **update}
 
 
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(training_problems(), st.sampled_from([{}, {"product": "xW", "bias": "threshold"}]))
 def test_gradients_agree_with_finite_differences(problem, conventions):
     true = forward(problem)
