@@ -7,11 +7,12 @@ from qbank.papers.record import PaperSize
 
 MARGIN = 18  # millimetres
 PAGE_WIDTH: dict[PaperSize, float] = {"a4": 210, "letter": 215.9}
+USUAL_PRINT, LARGE_PRINT = 10, 16  # points
 
 
 class Layout(Struct, frozen=True):
     paper_size: PaperSize = "a4"
-    font_size: int = 10  # points
+    font_size: int = USUAL_PRINT
 
     @property
     def line_width(self) -> float:
@@ -24,12 +25,18 @@ class Document(Struct, frozen=True, kw_only=True):
 
     title: str
     subtitle: str = ""
+    details: tuple[str, ...] = ()  # in a line under the title
     fields: tuple[tuple[str, str], ...] = ()  # a label and its value, or "" for a line to write on
     footer: str = ""
     blocks: tuple[Block, ...]
+    appendix: tuple[Block, ...] = ()  # on a new page
 
 
 class Booklet(Struct, frozen=True):
+    """Booklets of one name are the batches of one file, in order."""
+
     name: str  # of the file, without its ending
     layout: Layout
     documents: tuple[Document, ...]
+    duplex: bool = False  # each document gets an even number of pages, so that the next starts on a fresh sheet
+    tagged: bool = True  # for screen readers; joining batches would lose the tags

@@ -10,7 +10,9 @@ from tempfile import TemporaryDirectory
 from qbank.content.text import spans
 from qbank.documents.document import Booklet
 from qbank.errors import QbankError
-from qbank.outputs.templates import Markup, Source
+from qbank.outputs.breaking import pieces
+from qbank.outputs.scripts import with_scripts
+from qbank.outputs.templates import INLINE_ROOM, Markup, Source
 from qbank.outputs.typography import typeset
 
 _ESCAPES = str.maketrans(
@@ -37,17 +39,23 @@ def escape(words: str) -> str:
     return _LIGATURE.sub(r"\1{}", typeset(words).translate(_ESCAPES))
 
 
+def _inline(tex: str) -> str:
+    if len(found := pieces(tex, INLINE_ROOM)) == 1 and not found[0][1]:
+        return f"${tex}$"
+    return r"\allowbreak{}".join(rf"\fit{{${piece}{{}}$}}" for piece, _ in found)
+
+
 @lru_cache(maxsize=4096)
 def text(marked: str) -> str:
     """Text with maths as LaTeX."""
-    return "".join(f"${each}$" if is_maths else escape(each) for is_maths, each in spans(marked))
+    return "".join(_inline(each) if is_maths else escape(each) for is_maths, each in spans(marked))
 
 
 LATEX = Markup("latex", {"text": text})
 
 
 def source(booklet: Booklet, overrides: Path | None) -> Source:
-    return LATEX.source("booklet.tex.j2", booklet, overrides)
+    return with_scripts(LATEX.source("booklet.tex.j2", booklet, overrides))
 
 
 def require_tex() -> None:

@@ -1,9 +1,9 @@
 """Finding and running the Jinja templates."""
 
 import traceback
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
 from hashlib import blake2b
 from pathlib import Path
 from typing import Any
@@ -12,13 +12,15 @@ import jinja2
 
 from qbank.content.blocks import Image
 from qbank.content.diagrams import draw
-from qbank.content.text import tex_width
+from qbank.content.figures import AnyShape, Label, Line, Point
 from qbank.documents.document import MARGIN, Booklet
 from qbank.errors import QbankError
+from qbank.outputs.breaking import pieces
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel has the templates inside the package; a checkout has them beside it.
 BUILT_IN = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent / "templates"
+INLINE_ROOM = 45  # millimetres that maths within text can count on, even in a table's cell
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class Markup:
 
     folder: str
     filters: Mapping[str, Callable[..., Any]]
+    constants: Mapping[str, Any] = field(default_factory=dict)
     autoescape: bool = False
 
     def render(self, name: str, overrides: Path | None, **context: Any) -> str:
@@ -56,11 +59,15 @@ class Markup:
         images: dict[str, bytes] = {}
 
         def image_file(image: Image) -> str:
-            path = f"images/{blake2b(image.data, digest_size=8).hexdigest()}.{image.format}"
+            path = image_name(image.data, image.format)
             images[path] = image.data
             return path
 
         return Source(self.render(name, overrides, booklet=booklet, image_file=image_file), images)
+
+
+def image_name(data: bytes, ending: str) -> str:
+    return f"images/{blake2b(data, digest_size=8).hexdigest()}.{ending}"
 
 
 @cache
@@ -82,8 +89,9 @@ def _environment(markup: Markup, overrides: Path | None) -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(markup.filters, kind=_kind, draw=draw, width=tex_width, mm=_millimetres)
-    environment.globals["margin"] = MARGIN
+    environment.filters.update(kind=_kind, draw=draw, runs=_runs, pieces=pieces, mm=_millimetres, xy=_xy)
+    environment.filters.update(markup.filters)
+    environment.globals.update(markup.constants, margin=MARGIN)
     return environment
 
 
@@ -96,6 +104,24 @@ def _check_overrides(folder: Path) -> None:
 
 def _kind(block: object) -> str:
     return type(block).__name__.lower()
+
+
+def _runs(shapes: Iterable[AnyShape]) -> list[tuple[str, str, list[AnyShape]]]:
+    """Shapes by kind and style, to draw many in one stroke. Black ink hides nothing, so only grey keeps its place."""
+    runs, open_runs = [], dict[tuple[str, str], list[AnyShape]]()
+    for shape in shapes:
+        key = _kind(shape), "" if isinstance(shape, Label) else shape.style if isinstance(shape, Line) else shape.fill
+        if key[1] == "grey":
+            open_runs.clear()
+        if key not in open_runs:
+            runs.append((*key, open_runs.setdefault(key, [])))
+        open_runs[key].append(shape)
+    return runs
+
+
+@lru_cache(maxsize=4096)
+def _xy(point: Point, upward: bool = False) -> str:
+    return f"{_millimetres(point[0])},{_millimetres(-point[1] if upward else point[1])}"
 
 
 def _millimetres(length: float) -> str:

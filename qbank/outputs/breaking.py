@@ -1,0 +1,38 @@
+"""Where a formula that is too long for its line may break. Neither engine breaks one well by itself."""
+
+import re
+from functools import lru_cache
+
+from qbank.content.text import tex_width
+
+# Best first: after a relation, then after a comma, then after a sign.
+_BREAKS = (("=", r"\approx", r"\Rightarrow", r"\quad", r"\qquad"), (",",), (" + ", " - "), (r"\times", r"\cdot"))
+_TOKEN = re.compile(r"\\[a-zA-Z]+|\\.| [+-] |.", re.DOTALL)
+_DEPTH = {"{": 1, "(": 1, "[": 1, r"\left": 1, r"\begin": 1, "}": -1, ")": -1, "]": -1, r"\right": -1, r"\end": -1}
+_LIST = re.compile(r"(?<!\\left)(?<!\\sqrt)\[([^\[\]{}\\]*,[^\[\]{}\\]*)\](?![_^])")
+
+
+@lru_cache(maxsize=4096)
+def pieces(tex: str, room: float) -> tuple[tuple[str, bool], ...]:
+    """The formula in pieces, each with whether it may still need shrinking to fit `room` millimetres."""
+    if len(tex) * 2 < room or _fits(tex, room):
+        return ((tex, False),)
+    # As commands, a list's brackets need not be paired within a piece.
+    found = _split(_LIST.sub(r"\\lbrack \1\\rbrack ", tex), room, 0)
+    return tuple((piece.strip(), not _fits(piece, room)) for piece in found)
+
+
+def _fits(tex: str, room: float) -> bool:
+    return tex_width(tex) < 0.9 * room  # the width is a guess
+
+
+def _split(tex: str, room: float, level: int) -> list[str]:
+    if level == len(_BREAKS) or _fits(tex, room):
+        return [tex]
+    found, depth = [""], 0
+    for token in _TOKEN.findall(tex):
+        found[-1] += token
+        depth += _DEPTH.get(token, 0)
+        if depth == 0 and token in _BREAKS[level]:
+            found.append("")
+    return [piece for each in found if each.strip() for piece in _split(each, room, level + 1)]

@@ -1,0 +1,54 @@
+"""Which fonts can print some words. Typst would print an empty box for a letter that no font has."""
+
+import re
+from functools import cache, lru_cache
+
+import typst
+
+from qbank.errors import QbankError
+from qbank.outputs.typst_maths import string
+
+FAMILIES = '("New Computer Modern", "Libertinus Serif", "New Computer Modern Math")'
+
+# A word with a letter that may be missing, and the letters around it.
+_UNUSUAL = re.compile(r"\w*(?:[^\0-\u017f‘’“”–—…−]\w*)+")
+_ANY_UNUSUAL = re.compile(r"[^\0-\u017f‘’“”–—…−]")
+
+
+@cache
+def _fonts(machines: bool) -> typst.Fonts:
+    return typst.Fonts(include_system_fonts=machines)
+
+
+@lru_cache(maxsize=1024)
+def _can_print(words: str, machines: bool) -> bool:
+    # The archival standard forbids empty boxes, so under it Typst refuses to print one.
+    source = f"#set text(font: {FAMILIES}, fallback: {str(machines).lower()})\n#{string(words)}"
+    try:
+        typst.Compiler(source.encode(), font_paths=_fonts(machines)).compile(pdf_standards="a-2b", timestamp=0)
+    except typst.TypstError:
+        return False
+    return True
+
+
+def printable(words: str) -> bool:
+    return not _ANY_UNUSUAL.search(words) or _can_print(words, False) or _can_print(words, True)
+
+
+def fonts_for(source: str) -> typst.Fonts:
+    """The engine's own fonts if they will do, so that a seed gives the same bytes on every machine."""
+    lines = [line for line in source.splitlines() if not line.isascii() and _ANY_UNUSUAL.search(line)]
+    words = sorted({word for line in lines for word in _UNUSUAL.findall(line)})
+    if not words or _can_print(" ".join(words), False):
+        return _fonts(False)
+    if not _can_print(" ".join(words), True):
+        raise no_font([f"'{word[:30]}'" for word in words if not printable(word)], "write it in other letters")
+    return _fonts(True)
+
+
+def no_font(what: list[str], otherwise: str) -> QbankError:
+    more = f" and {len(what) - 10} more" * (len(what) > 10)
+    return QbankError(
+        f"no font on this machine can print {', '.join(what[:10])}{more}. Install a font for that script, such as "
+        f"Noto (on Debian or Ubuntu, fonts-noto-core or fonts-noto-cjk), or {otherwise}."
+    )
