@@ -5,6 +5,7 @@ from qbank.errors import QbankError
 QUESTIONS = 2_000  # in one paper
 VERSIONS = 10_000  # or students, in one exam
 ALL_QUESTIONS = 200_000  # in all the papers of an exam
+WORKERS = 60  # Windows allows no more
 ROWS = 20_000  # of a roster or a responses table
 WIDTH = 20  # inputs or neurons in a layer
 LAYERS = 8
@@ -14,6 +15,7 @@ OPTIONS = 6
 WHOLE_DIGITS = 9  # of a typed number, before the point
 DECIMALS = 24  # and after it
 FILE_BYTES = 5_000_000
+RECORD_BYTES = 4_000_000_000
 UNPACKED_BYTES = 50_000_000  # of a workbook
 
 

@@ -1,27 +1,20 @@
 """Building a practice sheet."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from qbank.documents.booklets import booklets
-from qbank.outputs.folder import new_folder, protect_record, write_files
-from qbank.outputs.printing import printed, printing_of
-from qbank.papers.record import FILE_NAME, Paper, Record, encode_record, paper_size_named
+from qbank.outputs.build import Build, Job, build
+from qbank.outputs.earlier import earlier_in
+from qbank.outputs.folder import new_folder
+from qbank.outputs.printing import printing_of
+from qbank.outputs.workers import workers
+from qbank.papers.record import Paper, Record, fingerprints_in, paper_size_named
 from qbank.papers.sheet import draw_sheet
 from qbank.papers.streams import new_seed
-from qbank.questions.spec import Spec
-from qbank.reading import convert
+from qbank.questions.conventions import spec_of
 
 TITLE = "Neural networks: practice sheet"
-
-
-@dataclass(frozen=True)
-class Build:
-    folder: Path
-    files: list[Path]
-    record: Record
 
 
 def sheet(
@@ -30,6 +23,8 @@ def sheet(
     seed: int | None = None,
     title: str = TITLE,
     paper: str = "a4",
+    large_print: bool = False,
+    avoid: str | Path | Sequence[str | Path] = (),
     output: str | Path | None = None,
     format: str | Sequence[str] = "pdf,tex",
     engine: str = "embedded",
@@ -38,19 +33,17 @@ def sheet(
     **constraints: Any,
 ) -> Build:
     """Write questions, key, solutions and the record. The arguments are the options of `qbank sheet`."""
-    spec, printing = convert(constraints, Spec), printing_of(format, engine, templates)
-    paper_size = paper_size_named(paper)
+    spec, printing = spec_of(constraints), printing_of(format, engine, templates)
     seed = new_seed() if seed is None else seed
-    papers = (Paper("1", None, draw_sheet(families, count, spec, seed)),)
-    record = Record(title=title, seed=seed, paper_size=paper_size, conventions=spec.conventions, papers=papers)
+    head = Record(
+        title=title,
+        seed=seed,
+        paper_size=paper_size_named(paper),
+        large_print=large_print,
+        conventions=spec.conventions,
+        papers=(),
+    )
+    only = Paper("1", None, draw_sheet(families, count, spec, seed, fingerprints_in(avoid)))
     folder = new_folder(f"sheet-{seed}") if output is None else Path(output)
-    saved = encode_record(record)
-    if not force:
-        protect_record(folder, saved)
-    files = printed(booklets(record), printing) | {FILE_NAME: saved}
-    # A key left over from other papers would be a wrong key.
-    stale = [folder / f"{name}.{ending}" for name in ("questions", "key", "solutions") for ending in ("pdf", "tex")]
-    written = write_files(folder, files)
-    for path in set(stale).difference(written) if force else ():
-        path.unlink(missing_ok=True)
-    return Build(folder, written, record)
+    with workers() as pool:
+        return build(Job(head, [only.version], [only], printing), earlier_in(folder), pool, force)

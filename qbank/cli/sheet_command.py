@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from qbank.cli import options
+from qbank.cli import building, options
 
 
 @click.command("sheet")
@@ -15,7 +15,9 @@ from qbank.cli import options
 @options.constraints
 @options.seed
 @click.option("--title", help="The heading of each document.")
+@building.avoid
 @options.paper
+@building.large_print
 @options.folder
 @options.printing
 @options.force
@@ -25,9 +27,5 @@ def command(families: tuple[str, ...], **chosen: Any) -> None:
     With no FAMILY it has ten questions on the forward pass, from easy to hard. `qbank list` names the families.
     """
     from qbank.api.sheet import sheet
-    from qbank.content.text import counted
 
-    build = sheet(*families, **options.given(chosen))
-    click.echo(f"{counted(len(build.record.papers[0].questions), 'question')}, seed {build.record.seed}")
-    for path in build.files:
-        click.echo(f"  {path}")
+    building.report(sheet(*families, **options.given(chosen)))

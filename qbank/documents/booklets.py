@@ -1,37 +1,68 @@
 """The files of a record: questions, key and solutions."""
 
+from qbank.content.blocks import Block
 from qbank.content.text import literal
-from qbank.documents.document import Booklet, Document, Layout
+from qbank.documents import exam
+from qbank.documents.document import LARGE_PRINT, USUAL_PRINT, Booklet, Document, Layout
 from qbank.documents.key import key_table
 from qbank.documents.questions import question_item
+from qbank.documents.scheme import marking_scheme
 from qbank.documents.solutions import numbered_solution
 from qbank.papers.record import Paper, Record
 
 
 def booklets(record: Record) -> tuple[Booklet, ...]:
-    layout = Layout(record.paper_size)
+    """The longest comes first, so that it starts to compile first."""
+    students, markers = _layout(record), Layout(record.paper_size)
+    papers, is_exam = record.papers, record.exam is not None
     return (
-        Booklet("questions", layout, tuple(_questions(record, paper, layout) for paper in record.papers)),
-        Booklet("key", layout, tuple(_key(record, paper) for paper in record.papers)),
-        Booklet("solutions", layout, tuple(_solutions(record, paper) for paper in record.papers)),
+        Booklet("solutions", markers if is_exam else students, tuple(_solutions(record, each) for each in papers)),
+        Booklet("questions", students, tuple(_questions(record, each) for each in papers), duplex=is_exam),
+        Booklet("key", markers, tuple(_key(record, each) for each in papers)),
     )
 
 
-def _questions(record: Record, paper: Paper, layout: Layout) -> Document:
+def own_booklet(name: str, record: Record, paper: Paper) -> Booklet:
+    """One student's questions."""
+    return Booklet(name, _layout(record), (_questions(record, paper),))
+
+
+def weight(paper: Paper) -> int:
+    """Roughly the lines in a paper's solutions."""
+    steps = [step for question in paper.questions for step in question.solution.steps]
+    return 10 * len(paper.questions) + sum(1 + len(line) // 80 for step in steps for line in step.lines)
+
+
+def _layout(record: Record) -> Layout:
+    return Layout(record.paper_size, LARGE_PRINT if record.large_print else USUAL_PRINT)
+
+
+def _questions(record: Record, paper: Paper) -> Document:
     # No seed here: with it, a student could print the key.
-    title = literal(record.title)
+    title, layout = literal(record.title), _layout(record)
+    if record.exam:
+        return exam.exam_paper(title, record.exam, paper, layout)
     items = tuple(question_item(str(number), each, layout) for number, each in enumerate(paper.questions, 1))
     return Document(title=title, fields=(("Name", ""), ("Date", "")), footer=title, blocks=items)
 
 
 def _key(record: Record, paper: Paper) -> Document:
-    title = literal(record.title)
-    return Document(
-        title=title, subtitle="Key", footer=f"Key, seed {record.seed}", blocks=(key_table(paper.questions),)
-    )
+    scheme = marking_scheme(paper.questions) if record.exam else ()
+    table = key_table(paper.questions, marks=record.exam is not None)
+    return _for_markers(record, paper, "Key", f"Key, seed {record.seed}", table, *scheme)
 
 
 def _solutions(record: Record, paper: Paper) -> Document:
     blocks = [block for number, each in enumerate(paper.questions, 1) for block in numbered_solution(str(number), each)]
-    title = literal(record.title)
-    return Document(title=title, subtitle="Worked solutions", footer=f"{title}: solutions", blocks=tuple(blocks))
+    return _for_markers(record, paper, "Worked solutions", f"{literal(record.title)}: solutions", *blocks)
+
+
+def _for_markers(record: Record, paper: Paper, subtitle: str, footer: str, *blocks: Block) -> Document:
+    whose = (exam.whose(paper),) if record.exam else ()
+    return Document(
+        title=literal(record.title),
+        subtitle=subtitle,
+        details=whose,
+        footer=" · ".join((*whose, footer)),
+        blocks=blocks,
+    )

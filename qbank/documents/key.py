@@ -1,15 +1,30 @@
 """The key: one compact table."""
 
+from decimal import Decimal
+
 from qbank.content.blocks import Table
 from qbank.content.text import row_tex
+from qbank.documents.scheme import part_marks
+from qbank.marking.scripts import shown_mark
 from qbank.questions.question import Question, answer_text
 
 MOST_SLIPS = 6
 
 
-def key_table(questions: tuple[Question, ...]) -> Table:
-    rows = tuple((str(number), answer_cell(each), slips_cell(each)) for number, each in enumerate(questions, 1))
-    return Table(("No.", "Answer", "If they chose or wrote this, they did that"), rows, widths=(0.06, 0.34, 0.6))
+def key_table(questions: tuple[Question, ...], marks: bool = False) -> Table:
+    rows = [(str(number), answer_cell(each), slips_cell(each)) for number, each in enumerate(questions, 1)]
+    header = ("No.", "Answer", "If they chose or wrote this, they did that")
+    if not marks:
+        return Table(header, tuple(rows), widths=(0.06, 0.34, 0.6))
+    marked = tuple((*row, _marks_cell(each)) for row, each in zip(rows, questions, strict=True))
+    return Table((*header, "Marks"), marked, widths=(0.06, 0.32, 0.51, 0.11))
+
+
+def _marks_cell(question: Question) -> str:
+    if question.kind == "choice" or len(question.parts) < 2:
+        return str(shown_mark(Decimal(str(question.points))))
+    worth = zip(question.part_labels, part_marks(question), strict=True)
+    return "\n".join(f"({label})\u00a0{mark}" for label, mark in worth)
 
 
 def answer_cell(question: Question) -> str:

@@ -2,17 +2,19 @@
 
 from math import ceil
 
-from qbank.content.blocks import AnswerSpace, Block, Equations, Item, Options, Picture
+from msgspec import json
+
+from qbank.content.blocks import AnswerSpace, Block, Equations, Item, Options, Paragraph, Picture
 from qbank.content.diagrams import draw
 from qbank.content.text import tex_width, text_width
-from qbank.documents.document import Layout
+from qbank.documents.document import USUAL_PRINT, Layout
 from qbank.questions.question import Question
 
 NUMBER_WIDTH = 8  # millimetres, as are the rest
 GAP = 4
 NARROWEST_TEXT = 78
 ROOM_PER_LINE = 3.2  # of working, for each line of the model solution
-MOST_ROWS = 30  # of matrices, in a question that is sure to fit on a page
+SHORT = 1_200  # characters in a question of words and numbers that is sure to fit on a page
 
 
 def question_item(number: str, question: Question, layout: Layout) -> Item:
@@ -32,20 +34,26 @@ def question_item(number: str, question: Question, layout: Layout) -> Item:
         narrow, wide = (_columns(len(options), widest, room) for room in (beside, full))
         (blocks if narrow == wide and widest < beside else below).append(Options(options, wide))
     else:
-        below.append(_answer_space(question))
-    rows = sum(formula.count(r"\\") + 1 for formula in formulas)
-    return Item(number, tuple(blocks), figure, tuple(below), breakable=rows > 2 * MOST_ROWS)
+        below.append(_answer_space(question, layout))
+    return Item(number, tuple(blocks), figure, tuple(below), breakable=_may_be_long((*blocks, *below), layout))
+
+
+def _may_be_long(blocks: tuple[Block, ...], layout: Layout) -> bool:
+    """Whether the engine must measure it, to see if it can stay on one page."""
+    plain = all(isinstance(block, Paragraph | Equations | Options | AnswerSpace) for block in blocks)
+    return not plain or layout.font_size > USUAL_PRINT or len(json.encode(blocks)) > SHORT
 
 
 def _columns(options: int, widest: float, room: float) -> int:
     return next((columns for columns in (options, ceil(options / 2), 2) if columns * widest <= room), 1)
 
 
-def _answer_space(question: Question) -> AnswerSpace:
+def _answer_space(question: Question, layout: Layout) -> AnswerSpace:
     blanks = tuple(f"${part.symbol} =$" for part in question.parts)
     if len(blanks) > 1:
         blanks = tuple(f"({label}) {blank}" for label, blank in zip(question.part_labels, blanks, strict=True))
     if question.kind == "number":
         return AnswerSpace(0, blanks)
     lines = sum(len(step.lines) for step in question.solution.steps)
-    return AnswerSpace(min(100, max(32, 12 + ROOM_PER_LINE * lines)), blanks)
+    height = min(100, max(32, 12 + ROOM_PER_LINE * lines))
+    return AnswerSpace(height * USUAL_PRINT / layout.font_size, blanks)  # handwriting is no larger for large print

@@ -8,7 +8,9 @@ MOST_SLIPS = 3
 
 
 def numbered_solution(number: str, question: Question) -> tuple[Block, ...]:
-    heading = Heading(f"Question {number}", f"{question.family}, {question.difficulty}")
+    heading = Heading(
+        f"Question {number}", f"{(question.source or question.family).replace('_', ' ')}, {question.difficulty}"
+    )
     return heading, *solution_blocks(question), *slip_blocks(question)
 
 

@@ -1,5 +1,6 @@
 """The embedded engine: Typst source from the templates, compiled by the typst wheel."""
 
+import re
 from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -7,7 +8,7 @@ from typing import Any
 
 import typst
 
-from qbank.content.text import spans, tex_width
+from qbank.content.text import spans
 from qbank.documents.document import Booklet
 from qbank.errors import QbankError
 from qbank.outputs.breaking import pieces
@@ -16,14 +17,21 @@ from qbank.outputs.templates import INLINE_ROOM, Markup, Source
 from qbank.outputs.typography import typeset
 from qbank.outputs.typst_maths import maths, string
 
+_TALL = re.compile(r"frac|\\(?:begin|sum|prod|int|sqrt|left|binom)")
+
+
+@lru_cache(maxsize=4096)
+def formula(tex: str, wide: bool, displayed: bool, indent: int = 0) -> str:
+    """Maths that is never broken. If it is wide, it shrinks to fit the line less the indent."""
+    body = f"$display({maths(tex)})$" if displayed else f"${maths(tex)}$"
+    body = f"tall({body})" if _TALL.search(tex) else f"box({body})"
+    return f"#fit({body}, less: {indent});" if wide else f"#{body};"
+
 
 def _inline(tex: str) -> str:
-    # A short equation in a sentence stays on one line.
-    if "=" in tex or tex_width(tex) > INLINE_ROOM / 2:
-        return " ".join(
-            f"#{'fit' if wide else 'box'}(${maths(piece)}$);" for piece, wide in pieces(tex, INLINE_ROOM)
-        )
-    return f"${maths(tex)}$"
+    if len(tex) < 12 and "=" not in tex:
+        return f"${maths(tex)}$"
+    return " ".join(formula(piece, wide, False) for piece, wide in pieces(tex, INLINE_ROOM))
 
 
 @lru_cache(maxsize=4096)
@@ -32,7 +40,7 @@ def text(marked: str) -> str:
     return "".join(_inline(each) if is_maths else f"#{string(typeset(each))};" for is_maths, each in spans(marked))
 
 
-TYPST = Markup("typst", {"text": text, "maths": maths, "string": string}, {"fonts": FAMILIES})
+TYPST = Markup("typst", {"text": text, "maths": maths, "formula": formula, "string": string}, {"fonts": FAMILIES})
 
 
 def source(booklet: Booklet, overrides: Path | None) -> Source:

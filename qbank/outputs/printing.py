@@ -1,16 +1,17 @@
-"""Booklets as the bytes of their .tex and .pdf files."""
+"""Booklets as .tex and .pdf files."""
 
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import redirect_stdout
-from io import StringIO
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Literal
 
 from msgspec import Struct
 
 from qbank.documents.document import Booklet
 from qbank.outputs import embedded, latex
+from qbank.outputs.folder import put
+from qbank.outputs.joining import join_pdfs, join_sources
+from qbank.outputs.workers import Workers, workers
 from qbank.reading import convert
 
 
@@ -30,18 +31,39 @@ def printing_of(format: str | Sequence[str], engine: str, templates: str | Path 
 
 
 def printed(booklets: Sequence[Booklet], printing: Printing) -> dict[str, bytes]:
-    """The files to write, by name."""
+    """The files of booklets that are few enough to hold in memory, by name."""
+    with TemporaryDirectory() as folder, workers() as pool:
+        names = print_into(Path(folder), ((booklet, printing) for booklet in booklets), pool)
+        return {name: Path(folder, name).read_bytes() for name in names}
+
+
+def print_into(folder: Path, jobs: Iterable[tuple[Booklet, Printing]], pool: Workers) -> list[str]:
+    """Write any number of booklets, taking a few at a time, and give the names of the files."""
+    parts: dict[str, list[Path]] = {}
+    images: dict[str, Path] = {}
+    for number, (files, needed) in enumerate(pool.map(_print, jobs)):
+        for name, data in files.items():
+            parts.setdefault(name, []).append(put(folder, f"{name}.{number}", data))
+        images |= {name: put(folder, name, data) for name, data in needed.items() if name not in images}
+    for _ in pool.map(_join, ((each, folder / name) for name, each in parts.items())):
+        pass
+    return [*parts, *images]
+
+
+def _print(booklet: Booklet, printing: Printing) -> tuple[dict[str, bytes], dict[str, bytes]]:
+    """The booklet's files, and the images that its LaTeX source needs."""
     overrides = None if printing.templates is None else Path(printing.templates)
-    engine = latex if printing.engine == "latex" else embedded
-    files: dict[str, bytes] = {}
-    # Both engines work outside the interpreter, so threads run them side by side.
-    # PyLaTeX prints the whole log when a run fails; our error gives the cause alone.
-    with redirect_stdout(StringIO()), ThreadPoolExecutor() as pool:
-        pdfs = {
-            f"{booklet.name}.pdf": pool.submit(engine.compile_pdf, engine.source(booklet, overrides), booklet.name)
-            for booklet in (reversed(booklets) if "pdf" in printing.format else ())
-        }
-        for booklet in booklets if "tex" in printing.format else ():
-            source = latex.source(booklet, overrides)
-            files |= {f"{booklet.name}.tex": source.text.encode(), **source.images}
-        return {name: pdf.result() for name, pdf in reversed(pdfs.items())} | files
+    files, images, source = {}, {}, None
+    if "tex" in printing.format:
+        source = latex.source(booklet, overrides)
+        files[f"{booklet.name}.tex"], images = source.text.encode(), source.images
+    if "pdf" in printing.format and printing.engine == "latex":
+        files[f"{booklet.name}.pdf"] = latex.compile_pdf(source or latex.source(booklet, overrides), booklet.name)
+    elif "pdf" in printing.format:
+        source = embedded.source(booklet, overrides)
+        files[f"{booklet.name}.pdf"] = embedded.compile_pdf(source, booklet.name, booklet.tagged)
+    return files, images
+
+
+def _join(parts: list[Path], whole: Path) -> None:
+    (join_pdfs if whole.suffix == ".pdf" else join_sources)(parts, whole)

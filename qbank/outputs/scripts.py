@@ -28,7 +28,8 @@ def with_scripts(source: Source) -> Source:
     def included(word: re.Match[str]) -> str:
         pdf = _set(word[0])
         images[name := image_name(pdf, "pdf")] = pdf
-        return rf"\fit{{\raisebox{{-{_DEPTH}em}}[0.8em][0.25em]{{\includegraphics[height={_HEIGHT}em]{{{name}}}}}}}\allowbreak{{}}"
+        picture = rf"\includegraphics[height={_HEIGHT}em]{{{name}}}"
+        return rf"\fit{{\raisebox{{-{_DEPTH}em}}[0.8em][0.25em]{{{picture}}}}}\allowbreak{{}}"
 
     lines = source.text.split("\n")
     return Source("\n".join(_WORD.sub(included, line) if _ANY_FOREIGN.search(line) else line for line in lines), images)

@@ -5,6 +5,7 @@ a classmate already has is drawn again. Papers of an earlier build come before a
 """
 
 import re
+from collections import deque
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -91,57 +92,68 @@ class Dealer:
         slots = tuple(index + 1 for index in order) if shuffled else ()
         return Paper(version, student, tuple(questions[index] for index in order), slots)
 
+    def head(self) -> Record:
+        """The record, without its papers."""
+        exam = self.exam
+        front = Front(
+            course=exam.course,
+            date=exam.date,
+            duration=exam.duration,
+            instructions=exam.instructions,
+            formula_sheet=exam.formula_sheet,
+            sections=tuple(section.division for section in self.sections),
+        )
+        return Record(
+            title=exam.title,
+            seed=self.seed,
+            paper_size=exam.paper,
+            large_print=exam.large_print,
+            conventions=exam.conventions,
+            exam=front,
+            papers=(),
+        )
 
-Job = tuple[str, Mapping[int, Question]]
+
+Takers = Mapping[str, Student | None]  # by version
+Job = tuple[str, Mapping[int, Question]]  # a version, and the questions that it keeps
 DrawAll = Callable[[Dealer, list[Job]], Iterable[list[Question]]]
+
+
+def takers_of(takers: int | Sequence[Student]) -> Takers:
+    limits.within("the number of versions", takers if isinstance(takers, int) else len(takers), 1, limits.VERSIONS)
+    if isinstance(takers, int):
+        return dict.fromkeys(map(str, range(1, takers + 1)))
+    return {student.id: student for student in takers}
 
 
 def draw_in_turn(dealer: Dealer, jobs: list[Job]) -> Iterator[list[Question]]:
     return (dealer.draw(*job) for job in jobs)
 
 
-def draw_exam(
-    exam: Exam,
-    seed: int,
-    takers: int | Sequence[Student],
-    avoid: Iterable[str] = (),
-    before: Record | None = None,
-    draw_all: DrawAll = draw_in_turn,
-) -> Record:
-    """A paper for each student, or this many versions. What an earlier build drew is kept where it still holds."""
-    limits.within("the number of versions", takers if isinstance(takers, int) else len(takers), 1, limits.VERSIONS)
-    students: dict[str, Student | None] = (
-        {str(number + 1): None for number in range(takers)} if isinstance(takers, int) else {s.id: s for s in takers}
-    )
-    dealer = Dealer(exam, seed, frozenset(avoid), before and before.exam)
-    limits.within("the number of questions in all papers", len(students) * len(dealer.slots), 1, limits.ALL_QUESTIONS)
+def draw_exam(exam: Exam, seed: int, takers: int | Sequence[Student], avoid: Iterable[str] = ()) -> Record:
+    """A paper for each student, or this many versions."""
+    dealer = Dealer(exam, seed, frozenset(avoid))
+    papers = tuple(deal(dealer, takers_of(takers)))
+    return replace(dealer.head(), papers=papers)
 
-    old = {paper.version: _still_good(paper, dealer) for paper in (before.papers if before else ())}
-    jobs: list[Job] = [(version, old.get(version, {})) for version in sorted(students, key=_natural)]
-    dealt = [{kept[i].fingerprint for _, kept in jobs if i in kept} for i in range(len(dealer.slots))]
-    papers = {}
+
+def deal(
+    dealer: Dealer, takers: Takers, before: Iterable[Paper] = (), draw_all: DrawAll = draw_in_turn
+) -> Iterator[Paper]:
+    """The papers in the takers' order, each as soon as it is ready. Earlier papers are kept where they still hold."""
+    limits.within("the number of questions in all papers", len(takers) * len(dealer.slots), 1, limits.ALL_QUESTIONS)
+    old = {paper.version: _still_good(paper, dealer) for paper in before}
+    jobs: list[Job] = [(version, old.get(version, {})) for version in sorted(takers, key=_natural)]
+    # The paper of a student who has left may have been printed, so its numbers are not free.
+    dealt = [{kept[index].fingerprint for kept in old.values() if index in kept} for index in range(len(dealer.slots))]
+    ready, due = {}, deque(takers)
     for (version, kept), questions in zip(jobs, draw_all(dealer, jobs), strict=True):
         for index in range(len(questions)):
             if index not in kept:
                 _keep_apart(dealer, version, questions, index, dealt[index])
-        papers[version] = dealer.paper(version, students[version], questions)
-
-    front = Front(
-        course=exam.course,
-        date=exam.date,
-        duration=exam.duration,
-        instructions=exam.instructions,
-        formula_sheet=exam.formula_sheet,
-        sections=tuple(section.division for section in dealer.sections),
-    )
-    return Record(
-        title=exam.title,
-        seed=seed,
-        paper_size=exam.paper,
-        conventions=exam.conventions,
-        exam=front,
-        papers=tuple(papers[version] for version in students),
-    )
+        ready[version] = dealer.paper(version, takers[version], questions)
+        while due and due[0] in ready:
+            yield ready.pop(due.popleft())
 
 
 def _keep_apart(dealer: Dealer, version: str, questions: list[Question], index: int, dealt: set[str]) -> None:

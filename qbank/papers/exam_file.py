@@ -1,6 +1,6 @@
 """The exam file: what to print at the top of each paper, and the sections to draw."""
 
-from datetime import date, time
+from datetime import date, datetime
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -9,15 +9,17 @@ from msgspec import field
 from msgspec.structs import replace
 
 from qbank import limits
+from qbank.bank.entries import at
+from qbank.bank.prose import checked_blocks
 from qbank.errors import QbankError
 from qbank.papers.record import PaperSize
+from qbank.questions.conventions import read_conventions, usual_file
 from qbank.questions.spec import Spec
 from qbank.reading import convert, read_data, slug
 
 FORMAT = 1
 MOST_POINTS = 1_000  # for one question
 LONGEST_LINE = 200  # characters in a title, a course, a date or a duration
-LONGEST_TEXT = 20_000  # and in instructions or a formula sheet
 
 
 class Settings(Spec, frozen=True, kw_only=True):
@@ -51,8 +53,7 @@ class Section(Settings, frozen=True, kw_only=True):
         for name in ("count", "pick"):
             if (number := getattr(self, name)) is not None:
                 limits.within(name, number, 1, limits.QUESTIONS)
-        _not_too_long(self, LONGEST_LINE, "title")
-        _not_too_long(self, LONGEST_TEXT, "instructions")
+        _check_words(self, ("title",), ("instructions",))
 
     @property
     def spec(self) -> Spec:
@@ -68,6 +69,7 @@ class Exam(Settings, frozen=True, kw_only=True):
     instructions: str = ""
     formula_sheet: bool | str = False
     paper: PaperSize = "a4"
+    large_print: bool = False
     seed: int | None = None
     bank: tuple[str, ...] = ()  # files or folders of own questions
     sections: tuple[Section, ...] = field(default=(), name="section")
@@ -77,14 +79,16 @@ class Exam(Settings, frozen=True, kw_only=True):
         if not self.sections:
             raise QbankError("an exam needs at least one [[section]]. `qbank init` writes an example.")
         limits.within("the number of sections", len(self.sections), 1, limits.QUESTIONS)
-        _not_too_long(self, LONGEST_LINE, "title", "course", "date", "duration")
-        _not_too_long(self, LONGEST_TEXT, "instructions", "formula_sheet")
+        _check_words(self, ("title", "course", "date", "duration"), ("instructions", "formula_sheet"))
 
 
-def _not_too_long(table: Settings, most: int, *names: str) -> None:
-    for name in names:
-        if len(str(getattr(table, name))) > most:
-            raise QbankError(f"'{name}' is longer than the limit of {most:,} characters.")
+def _check_words(table: Settings, lines: tuple[str, ...], texts: tuple[str, ...]) -> None:
+    for name in lines:
+        if len(getattr(table, name)) > LONGEST_LINE:
+            raise QbankError(f"'{name}' is longer than the limit of {LONGEST_LINE} characters.")
+    for name in texts:
+        with at(name):
+            checked_blocks(str(getattr(table, name)))
 
 
 def read_exam(path: Path) -> Exam:
@@ -92,11 +96,14 @@ def read_exam(path: Path) -> Exam:
     data = read_data(path)
     if not isinstance(data, dict):
         raise QbankError(f"{path}: an exam file is a table of keys, such as title and section.")
-    data = {key: _as_text(slug(key), value) for key, value in data.items()}
+    data = _with_text(data)
     top = {slug(key): value for key, value in data.items()}
     if isinstance(top.get("format"), int) and top["format"] > FORMAT:
         raise QbankError(f"{path} has format {top['format']}, for a newer qbank. Upgrade qbank to open it.")
-    exam = convert(data, Exam, str(path))
+    with at(str(path)):
+        conventions = read_conventions(top.get("conventions", usual_file(path.resolve().parent)), path.parent)
+    data = {key: value for key, value in data.items() if slug(key) != "conventions"}
+    exam = replace(convert(data, Exam, str(path)), conventions=conventions)
     typed = top["section"] if isinstance(top["section"], list) else [top["section"]]
     sections = []
     for number, (section, keys) in enumerate(zip(exam.sections, typed, strict=True), 1):
@@ -111,12 +118,20 @@ def read_exam(path: Path) -> Exam:
     return replace(exam, sections=tuple(sections), bank=bank)
 
 
+def _with_text(table: Any) -> Any:
+    return {key: _as_text(slug(key), value) for key, value in table.items()} if isinstance(table, dict) else table
+
+
 def _as_text(key: str, value: Any) -> Any:
     """Words that the file may give as a TOML date, a number of minutes or a list of paragraphs."""
-    if isinstance(value, date | time):
-        return value.isoformat().replace("T", " ")
+    if key == "section" and isinstance(value, list):
+        return list(map(_with_text, value))
+    if isinstance(value, date):
+        return f"{value.day} {value:%B %Y}" + f", {value:%H:%M}" * isinstance(value, datetime)
     if key == "duration" and str(value).isdigit():
         return f"{value} minutes"
     if key in ("instructions", "formula_sheet") and isinstance(value, list):
         return "\n\n".join(map(str, value))
+    if key == "formula_sheet" and str(value).lower() in ("true", "false"):
+        return str(value).lower() == "true"
     return value

@@ -1,5 +1,8 @@
 """record.json: the papers, whole. Printing and marking read it and never draw again."""
 
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator
+from hashlib import blake2b
 from pathlib import Path
 from typing import Any, Literal, cast
 
@@ -7,6 +10,8 @@ import msgspec
 from msgspec import Struct, field
 from msgspec.structs import force_setattr, replace
 
+from qbank import limits
+from qbank.content.blocks import Block, Image
 from qbank.errors import QbankError
 from qbank.maths.notation import Conventions
 from qbank.maths.work import Mistake
@@ -69,9 +74,11 @@ class Record(Struct, frozen=True, kw_only=True):
     title: str
     seed: int
     paper_size: PaperSize = "a4"
+    large_print: bool = False
     conventions: Conventions = field(default_factory=Conventions)
     exam: Front | None = None  # None for a practice sheet
     mistakes: dict[str, dict[str, Mistake]] = {}  # by `_owner`; filled in on saving
+    images: dict[bytes, bytes] = {}  # by the digest that a saved image holds as its data; filled in on saving
     papers: tuple[Paper, ...]
 
 
@@ -83,18 +90,45 @@ def _owner(question: Question) -> str:
     return f"{question.family}/{question.source}" if question.source else question.family
 
 
-def encode_record(record: Record) -> bytes:
-    """JSON with a line for each question. The wording of each mistake is kept once."""
+def _images(question: Question) -> list[Image]:
+    return [block for block in (*question.stem, *question.solution.given) if isinstance(block, Image)]
+
+
+def record_pieces(record: Record) -> Iterator[bytes]:
+    """JSON with a line for each question, a paper at a time. Each mistake's wording and each image is kept once."""
     mistakes: dict[str, dict[str, Mistake]] = {}
-    papers = []
+    digests: dict[bytes, bytes] = {}
     for paper in record.papers:
         for question in paper.questions:
             mistakes.setdefault(_owner(question), {}).update(question.mistakes)
-        papers.append(replace(paper, questions=tuple(replace(each, mistakes={}) for each in paper.questions)))
-    mistakes = {family: dict(sorted(named.items())) for family, named in mistakes.items()}
-    data = msgspec.json.encode(replace(record, papers=tuple(papers), mistakes=mistakes))
-    # A quote inside a string is escaped, so this can only match the start of a question.
-    return data.replace(b'{"family":', b'\n{"family":') + b"\n"
+            for data in {image.data for image in _images(question)} - digests.keys():
+                digests[data] = blake2b(data, digest_size=12).digest()
+
+    def by_digest(blocks: tuple[Block, ...]) -> tuple[Block, ...]:
+        return tuple(replace(each, data=digests[each.data]) if isinstance(each, Image) else each for each in blocks)
+
+    def stored(question: Question) -> Question:
+        solution = replace(question.solution, given=by_digest(question.solution.given))
+        return replace(question, mistakes={}, stem=by_digest(question.stem), solution=solution)
+
+    mistakes = {owner: dict(sorted(named.items())) for owner, named in sorted(mistakes.items())}
+    images = dict(sorted((digest, data) for data, digest in digests.items()))
+    yield msgspec.json.encode(replace(record, mistakes=mistakes, images=images, papers=())).removesuffix(b"]}")
+    for index, paper in enumerate(record.papers):
+        data = msgspec.json.encode(replace(paper, questions=tuple(map(stored, paper.questions))))
+        # A quote inside a string is escaped, so this cannot match within one.
+        yield b"," * bool(index) + b"\n" + data.replace(b'{"family":', b'\n{"family":')
+    yield b"]}\n"
+
+
+def fingerprints_in(folders: str | Path | Iterable[str | Path]) -> frozenset[str]:
+    """Those of every question in some earlier builds."""
+    records = (read_record(Path(each)) for each in ([folders] if isinstance(folders, str | Path) else folders))
+    return frozenset(each.fingerprint for record in records for paper in record.papers for each in paper.questions)
+
+
+def encode_record(record: Record) -> bytes:
+    return b"".join(record_pieces(record))
 
 
 def read_record(folder: Path) -> Record:
@@ -103,15 +137,44 @@ def read_record(folder: Path) -> Record:
         raise QbankError(
             f"there is no {FILE_NAME} in {folder}. Give the folder that a sheet or an exam was built into."
         )
-    data = path.read_bytes()
+    if path.stat().st_size > limits.RECORD_BYTES:
+        raise QbankError(f"{path} is larger than the limit of {limits.RECORD_BYTES // 10**9} GB for a record.")
+    data = path.read_bytes().removeprefix(BOM_UTF8)
     try:
         found = msgspec.json.decode(data, type=_Header).format
         if found > FORMAT:
             raise QbankError(f"{path} has format {found}, from a newer qbank. Upgrade qbank to open it.")
         record = msgspec.json.decode(data, type=Record)
+        _complete(record)
     except (msgspec.MsgspecError, RecursionError, UnicodeDecodeError) as error:
         raise QbankError(f"{path} is damaged or is not a qbank record ({error}). Restore it from a copy.") from None
-    for paper in record.papers:
-        for question in paper.questions:
-            force_setattr(question, "mistakes", record.mistakes.get(_owner(question), {}))
     return record
+
+
+def _complete(record: Record) -> None:
+    """Give each question its mistakes and images back, and check that the record's parts agree."""
+    if not record.papers or len({paper.version for paper in record.papers}) < len(record.papers):
+        raise msgspec.ValidationError("it needs papers, each with its own version")
+    for paper in record.papers:
+        count = sum(section.count for section in record.exam.sections) if record.exam else len(paper.questions)
+        if not 0 < count == len(paper.questions) or sorted(paper.slots) not in ([], list(range(1, count + 1))):
+            raise msgspec.ValidationError(f"version {paper.version} has the wrong number of questions")
+        for number, question in enumerate(paper.questions, 1):
+            force_setattr(question, "mistakes", record.mistakes.get(_owner(question), {}))
+            if not _whole(question) or any(image.data not in record.images for image in _images(question)):
+                raise msgspec.ValidationError(f"question {number} of version {paper.version} lacks something")
+            for image in _images(question):
+                force_setattr(image, "data", record.images[image.data])
+
+
+def _whole(question: Question) -> bool:
+    named = [each.mistake for each in (*question.options, *question.slips)]
+    answers = [question.answer, *(each.values for each in question.slips)]
+    answers += [each.values for each in question.options if not each.text]
+    return (
+        bool(question.stem)
+        and 0 <= question.places <= limits.PLACES
+        and named.count(None) == (question.kind == "choice")
+        and all(name is None or name in question.mistakes for name in named)
+        and all(part.share > 0 and answer.get(part.name) for part in question.parts for answer in answers)
+    )

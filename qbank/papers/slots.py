@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from qbank import limits
-from qbank.bank import Bank, load_bank
+from qbank.bank import Bank, OwnQuestion, load_bank
+from qbank.bank.entries import at
 from qbank.errors import QbankError
 from qbank.families import family_named
 from qbank.papers.exam_file import Exam, Section
@@ -47,20 +48,16 @@ def plan_exam(exam: Exam, seed: int, before: Sequence[Division] = ()) -> tuple[P
     pools = []
     bank = load_bank([Path(each) for each in exam.bank]) if exam.bank else None
     for number, section in enumerate(exam.sections, 1):
-        try:
+        with at(f"section {number}"):
             pools.append(_pool(section, bank))
-        except QbankError as error:
-            raise QbankError(f"section {number}: {error}") from None
     counts = [each.pick or each.count or len(pool) for each, pool in zip(exam.sections, pools, strict=True)]
     limits.within("the number of questions", sum(counts), 1, limits.QUESTIONS)
 
     planned = []
     for index, (section, name) in enumerate(zip(exam.sections, _stream_names(exam.sections, before), strict=True)):
-        try:
+        with at(f"section {index + 1}"):
             slots = _slots(section, pools[index], counts[index], seed, name)
-        except QbankError as error:
-            raise type(error)(f"section {index + 1}: {error}") from None
-        own = [getattr(family, "revision", "") for family in pools[index]]
+        own = [family.revision for family in pools[index] if isinstance(family, OwnQuestion)]
         division = Division(
             title=section.title,
             instructions=section.instructions,

@@ -1,0 +1,94 @@
+"""Building an exam."""
+
+import dataclasses
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
+from itertools import chain
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from qbank.bank.entries import at
+from qbank.errors import QbankError
+from qbank.outputs import build as building
+from qbank.outputs import workers as working
+from qbank.outputs.build import Build, Progress
+from qbank.outputs.earlier import earlier_in
+from qbank.outputs.folder import new_folder
+from qbank.outputs.printing import printing_of
+from qbank.papers.exam import Dealer, Job, deal, draw_in_turn, takers_of
+from qbank.papers.exam_file import read_exam
+from qbank.papers.record import fingerprints_in, paper_size_named
+from qbank.papers.roster import Roster, read_roster
+from qbank.papers.seeds import exam_seed, seed_file
+from qbank.questions.question import Question
+
+QUESTIONS_A_TASK = 50
+
+
+def exam(
+    file: str | Path,
+    *,
+    versions: int | None = None,
+    roster: str | Path | None = None,
+    id_column: str | None = None,
+    name_column: str | None = None,
+    seed: int | None = None,
+    avoid: str | Path | Sequence[str | Path] = (),
+    paper: str | None = None,
+    large_print: bool = False,
+    per_student: bool = False,
+    output: str | Path | None = None,
+    format: str | Sequence[str] = "pdf,tex",
+    engine: str = "embedded",
+    templates: str | Path | None = None,
+    force: bool = False,
+    workers: int | None = 0,
+    progress: Progress | None = None,
+) -> Build:
+    """Write all that exam day needs. The arguments are the options of `qbank exam`.
+
+    `workers` is a number of processes, or None for one to a core if the exam is large. A script that uses any needs
+    an `if __name__ == "__main__":` guard, so by default there are none.
+    """
+    if versions is not None and roster is not None:
+        raise QbankError("give --versions or --roster, not both: a roster makes a version for each student.")
+    if roster is None and (id_column or name_column):
+        raise QbankError("--id-column and --name-column name columns of a roster. Give --roster too.")
+    file, printing = Path(file), printing_of(format, engine, templates)
+    plan = read_exam(file)
+    plan = replace(plan, paper=paper_size_named(paper or plan.paper), large_print=large_print or plan.large_print)
+    listed = Roster((), ()) if roster is None else read_roster(Path(roster), id_column, name_column)
+    takers = takers_of(listed.students or (1 if versions is None else versions))
+    building.require_fonts(listed.students, printing)
+
+    earlier = earlier_in(new_folder(file.stem) if output is None else Path(output))
+    before, notes = earlier.record, listed.notes
+    if seed is None and plan.seed is None:
+        notes += (f"{file} gives no seed, so one is kept in {seed_file(file)}. Keep it from students.",)
+    dealer = Dealer(plan, exam_seed(file, plan, seed), fingerprints_in(avoid), before and before.exam)
+    with at(str(file)):
+        head = dealer.head()
+    with working.workers(building.processes_for(len(takers) * len(dealer.slots), workers)) as pool:
+        draw_all = partial(_draw_apart, pool) if pool.apart else draw_in_turn
+        papers = deal(dealer, takers, before.papers if before else (), draw_all)
+        job = building.Job(head, list(takers), papers, printing, singly=per_student, progress=progress)
+        built = building.build(job, earlier, pool, force)
+    return dataclasses.replace(built, notes=notes + built.notes)
+
+
+def _draw_apart(pool: working.Workers, dealer: Dealer, jobs: list[Job]) -> Iterator[list[Question]]:
+    size = max(1, QUESTIONS_A_TASK // len(dealer.slots))
+    unplanned = dataclasses.replace(dealer)  # a plugin's plans may not survive the journey, so each worker makes them
+    tasks = ((unplanned, jobs[start : start + size]) for start in range(0, len(jobs), size))
+    return chain.from_iterable(pool.map(_draw, tasks))
+
+
+def _draw(dealer: Dealer, jobs: list[Job]) -> list[list[Question]]:
+    return list(draw_in_turn(_planned(dealer), jobs))
+
+
+@lru_cache(maxsize=1)
+def _planned(dealer: Dealer) -> Dealer:
+    """The first copy of the dealer that this worker got, which has its plans by now."""
+    return dealer

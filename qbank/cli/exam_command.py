@@ -1,0 +1,36 @@
+"""`qbank exam`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from qbank.cli import building, options
+
+
+@click.command("exam")
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--versions", type=int, metavar="N", help="How many different papers.  [default: 1]")
+@click.option("--roster", type=click.Path(path_type=Path), metavar="FILE", help="A class list: one paper each.")
+@click.option("--id-column", metavar="HEADING", help="The roster's column of ids, if it is not found.")
+@click.option("--name-column", metavar="HEADINGS", help="And of names, like 'Given,Family'.")
+@options.seed
+@building.avoid
+@options.paper
+@building.large_print
+@building.per_student
+@options.folder
+@options.printing
+@options.force
+@building.workers
+def command(file: Path, workers: int | None, **chosen: Any) -> None:
+    """Build an exam, with a different paper for every student.
+
+    FILE is an exam file; `qbank init` writes one. For a late student, add them to the roster and build into the same
+    folder: no other paper changes.
+    """
+    from qbank.api.exam import exam
+
+    with building.progress() as progress:
+        build = exam(file, workers=workers, progress=progress, **options.given(chosen))
+    building.report(build)

@@ -1,0 +1,67 @@
+"""An exam paper as a student gets it. Nothing here reads an answer."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+from functools import lru_cache
+from itertools import islice
+
+from msgspec.structs import replace
+
+from qbank.bank.prose import checked_blocks
+from qbank.content.blocks import Block, Heading, Item, Paragraph
+from qbank.content.text import counted, literal
+from qbank.documents.document import Document, Layout
+from qbank.documents.questions import question_item
+from qbank.numbers import rounded, trimmed
+from qbank.papers.record import Front, Paper
+from qbank.questions.question import Question
+
+_prose = lru_cache(maxsize=256)(checked_blocks)
+
+
+def exam_paper(title: str, front: Front, paper: Paper, layout: Layout) -> Document:
+    blocks, numbered = list(_prose(front.instructions)), enumerate(paper.questions, 1)
+    headed = False
+    for place, section in enumerate(front.sections, 1):
+        questions = dict(islice(numbered, section.count))
+        # After a heading, a section without one would seem to belong to it.
+        if headed := headed or bool(section.title or section.instructions):
+            blocks.append(Heading(literal(section.title) or f"Section {place}", marks(questions.values())))
+        blocks += _prose(section.instructions)
+        blocks += [_with_marks(question_item(str(number), each, layout), each) for number, each in questions.items()]
+    student = paper.student
+    return Document(
+        title=title,
+        subtitle="" if student else whose(paper),
+        details=(*map(literal, filter(None, (front.course, front.date, front.duration))), marks(paper.questions)),
+        fields=(("Name", literal(student.name) if student else ""), ("ID", literal(student.id) if student else "")),
+        footer=f"{whose(paper)} · {title}",
+        blocks=tuple(blocks),
+        appendix=formula_sheet(front, paper),
+    )
+
+
+def whose(paper: Paper) -> str:
+    version = f"Version {literal(paper.version)}"
+    return f"{version} · {literal(paper.student.name)}" if paper.student and paper.student.name else version
+
+
+def marks(questions: Iterable[Question]) -> str:
+    return counted(trimmed(rounded(Decimal(sum(each.points for each in questions)), 4)), "mark")
+
+
+def formula_sheet(front: Front, paper: Paper) -> tuple[Block, ...]:
+    if isinstance(front.formula_sheet, str):
+        blocks = _prose(front.formula_sheet)
+    else:
+        # In an instructor's own question, the formula may be the very thing that is asked.
+        asked = [each for _, each in sorted(paper.by_slot().items()) if front.formula_sheet and not each.source]
+        blocks = tuple(block for formula in dict.fromkeys(each.solution.formula for each in asked) for block in formula)
+    return (Heading("Formula sheet"), *blocks) if blocks else ()
+
+
+def _with_marks(item: Item, question: Question) -> Item:
+    worth, first = f"({marks([question])})", item.blocks[0]
+    if isinstance(first, Paragraph) and not first.label:
+        return replace(item, blocks=(replace(first, label=worth), *item.blocks[1:]))
+    return replace(item, blocks=(Paragraph("", worth), *item.blocks))

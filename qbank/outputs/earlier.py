@@ -1,0 +1,86 @@
+"""What a folder holds from an earlier build, and how none of it is lost."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from qbank.content.text import counted, listed
+from qbank.errors import QbankError
+from qbank.marking.columns import answer_columns
+from qbank.outputs.folder import file_stems, new_folder
+from qbank.outputs.spreadsheet import csv_bytes
+from qbank.papers.record import FILE_NAME, Paper, Record, read_record
+
+RESPONSES = "responses.csv"
+STUDENTS = "papers"  # the folder of a file for each student
+_MARKING = (RESPONSES, "grades.csv", "grades-*.csv", "report.html", "feedback", "earlier-grades")
+
+
+def blank_responses(papers: Sequence[Paper]) -> bytes:
+    """The table that the instructor fills in, and `qbank grade` reads."""
+    columns = answer_columns(papers)
+    header = ["student", "name"] if papers[0].student else ["student", "name", "version"]
+    rows = [[each.student.id, each.student.name] if each.student else ["", "", each.version] for each in papers]
+    return csv_bytes([header + columns, *(row + [""] * len(columns) for row in rows)])
+
+
+@dataclass(frozen=True)
+class Earlier:
+    folder: Path
+    record: Record | None  # None if there is none, or if it cannot be read
+    damaged: bool = False
+
+    def at_risk(self, papers: Sequence[Paper]) -> str:
+        """What replacing the record with these papers would lose, or nothing."""
+        if self.record is None:
+            return "it cannot be read" if self.damaged else ""
+        new = {paper.version: paper for paper in papers}
+        gone = [paper.version for paper in self.record.papers if paper.version not in new]
+        changed = [old.version for old in self.record.papers if old.version in new and not _same(old, new[old.version])]
+        losses = [(changed, "change"), (gone, "be left out")]
+        return listed([f"{counted(len(each), 'paper')} would {what} ({_some(each)})" for each, what in losses if each])
+
+    def responses_filled_in(self) -> bool:
+        path = self.folder / RESPONSES
+        return path.exists() and (self.record is None or path.read_bytes() != blank_responses(self.record.papers))
+
+    def put_away(self) -> Path | None:
+        """Keep marks and responses with the record that they belong to, in a folder of their own."""
+        found = [path for pattern in _MARKING for path in self.folder.glob(pattern)]
+        if not self.damaged and not self.responses_filled_in() and all(path.name == RESPONSES for path in found):
+            return None
+        kept = new_folder("replaced", self.folder)
+        kept.mkdir()
+        (kept / FILE_NAME).write_bytes((self.folder / FILE_NAME).read_bytes())
+        for path in found:
+            path.replace(kept / path.name)
+        return kept
+
+    def remove_stale(self, written: Collection[str]) -> None:
+        """A key left over from other papers would be a wrong key."""
+        names = [f"{name}.{ending}" for name in ("questions", "key", "solutions") for ending in ("pdf", "tex")]
+        stems = file_stems([paper.version for paper in self.record.papers]) if self.record else []
+        names += [f"{STUDENTS}/{stem}{size}.pdf" for stem in stems for size in ("", "-large")]
+        for name in {*names, RESPONSES}.difference(written):
+            (self.folder / name).unlink(missing_ok=True)
+
+
+def earlier_in(folder: Path) -> Earlier:
+    try:
+        return Earlier(folder, read_record(folder) if (folder / FILE_NAME).exists() else None)
+    except QbankError:
+        return Earlier(folder, None, damaged=True)
+
+
+def _same(old: Paper, new: Paper) -> bool:
+    """A name may be corrected, but the questions must be as they were."""
+    return (old.student is None, len(old.questions)) == (new.student is None, len(new.questions)) and all(
+        replace(one, mistakes={}) == replace(other, mistakes={})
+        for one, other in zip(old.questions, new.questions, strict=True)
+    )
+
+
+def _some(versions: list[str]) -> str:
+    return ", ".join(versions[:3]) + ", ..." * (len(versions) > 3)

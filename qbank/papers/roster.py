@@ -1,0 +1,148 @@
+"""A class list, as Canvas, Moodle, Blackboard, Google Classroom or a spreadsheet saves it."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from qbank import limits
+from qbank.errors import QbankError, unknown
+from qbank.papers.record import Student
+from qbank.tables import Row, Table, loose, read_table
+
+LONGEST = 120  # characters in a name or an id
+
+# Headings, best first. Moodle writes them in the user's language.
+IDS = (
+    *("student id", "id number", "student number", "student no", "roll number", "roll no", "id"),
+    *("registration number", "registration no", "reg no", "enrolment number", "enrollment number", "enrollment no"),
+    *("candidate number", "matriculation number", "sis user id", "user id", "sid", "roll"),
+    *("matrikelnummer", "id-nummer", "numéro d'identification", "numéro étudiant", "número de id", "matrícula"),
+)
+USERNAMES = ("username", "sis login id", "login id", "login", "netid", "anmeldename")
+EMAILS = ("email address", "email", "e-mail-adresse", "adresse de courriel", "dirección de correo")
+NAMES = ("name", "full name", "student name", "name of student", "candidate name", "student", "nom complet", "nombre")
+FIRST_NAMES = (
+    "first name",
+    "given name",
+    "given names",
+    "forename",
+    "first",
+    "vorname",
+    "prénom",
+    "nombre",
+    "voornaam",
+)
+LAST_NAMES = (
+    *("last name", "surname", "family name", "last", "nachname", "nom de famille", "nom"),
+    *("apellidos", "apellido(s)", "apellido", "achternaam", "name"),
+)
+PLATFORM = {
+    "sis_user_id": ("sis user id",),
+    "sis_login_id": ("sis login id",),
+    "username": ("username",),
+    "email": EMAILS,
+    "section": ("section",),
+}
+
+_CANVAS_ROWS = ("pointspossible", "manualposting", "muted")
+_ROUNDED_BY_EXCEL = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Roster:
+    students: tuple[Student, ...]
+    notes: tuple[str, ...]  # on the rows that were skipped
+
+
+def read_roster(path: Path, id_column: str | None = None, name_column: str | None = None) -> Roster:
+    """`name_column` may name several columns, with commas between."""
+    named = [each.strip() for each in name_column.split(",")] if name_column else []
+    known = (*IDS, *USERNAMES, *EMAILS, *NAMES, *FIRST_NAMES, *LAST_NAMES)
+    table = read_table(path, (*known, *named, *filter(None, [id_column])))
+    ids, names = _id_column(table, id_column), _name_columns(table, named)
+    platform = {key: table.column(*headings) for key, headings in PLATFORM.items()}
+    if is_canvas := table.column("sis login id", "sis user id") is not None:
+        platform["canvas_id"] = table.column("id")
+
+    students: dict[str, tuple[Student, Row]] = {}
+    notes = []
+    for row in table.rows:
+        id, name = row.cell(ids), " ".join(" ".join(map(row.cell, names)).split())
+        if reason := _not_a_student(row, id, name, table):
+            notes.append(f"{path}, row {row.number}: skipped '{(name or max(row.cells, key=len))[:60]}', {reason}.")
+            continue
+        if is_canvas and len(names) == 1 and name.count(",") == 1:  # its names are for sorting: "Müller, Zoë"
+            name = " ".join(reversed([each.strip() for each in name.split(",")])).strip()
+        _check(f"{path}, row {row.number}", id, name)
+        if other := students.get(id.casefold()):
+            raise QbankError(
+                f"{path}: the id {id} is repeated, in rows {other[1].number} and {row.number}. "
+                "Remove one, or choose another column with --id-column."
+            )
+        identifiers = {key: row.cell(column) for key, column in platform.items() if row.cell(column)}
+        students[id.casefold()] = Student(id, name, identifiers), row
+    if not students:
+        raise QbankError(f"{path} has no students with an id under its header, which is row {table.header.number}.")
+    limits.within(f"the number of students in {path}", len(students), 1, limits.VERSIONS)
+    return Roster(tuple(student for student, _ in students.values()), tuple(notes))
+
+
+def _id_column(table: Table, heading: str | None) -> int:
+    if heading:
+        return _asked_for(table, heading)
+    # Moodle has an ID number column even where the site fills none in.
+    columns = (table.column(name) for name in (*IDS, *USERNAMES, *EMAILS))
+    found = next((column for column in columns if any(row.cell(column) for row in table.rows)), None)
+    if found is None and (found := table.column(*IDS)) is None:
+        raise _no_column(table, "ids", "--id-column")
+    return found
+
+
+def _name_columns(table: Table, headings: list[str]) -> list[int]:
+    if headings:
+        return [_asked_for(table, heading) for heading in headings]
+    first, last, whole = table.column(*FIRST_NAMES), table.column(*LAST_NAMES), table.column(*NAMES)
+    if first is not None and last is not None:
+        # Beside a first name, "Name" is the family name in German and the whole name in English.
+        repeats = last == whole and all(row.cell(first) in row.cell(last) for row in table.rows)
+        return [last] if repeats else [first, last]
+    if found := [column for column in (whole, last, first) if column is not None]:
+        return found[:1]
+    if sum(map(bool, table.header.cells)) > 1:
+        raise _no_column(table, "names", "--name-column")
+    return []  # a list of ids alone: students write their names in
+
+
+def _asked_for(table: Table, heading: str) -> int:
+    if (column := table.column(heading)) is None:
+        raise QbankError(f"{table.path}: {unknown('column', heading, filter(None, table.header.cells))}")
+    return column
+
+
+def _no_column(table: Table, what: str, option: str) -> QbankError:
+    headings = ", ".join(cell[:30] for cell in table.header.cells[:12] if cell)
+    return QbankError(
+        f"{table.path} has no column of {what} that qbank knows. Its header, row {table.header.number}, has: "
+        f"{headings}. Name the column with {option}, or add a header such as id,name."
+    )
+
+
+def _not_a_student(row: Row, id: str, name: str, table: Table) -> str:
+    if not id:
+        return "a row of grade settings" if set(map(loose, row.cells)) & {*_CANVAS_ROWS} else "which has no id"
+    if row.cells == table.header.cells:
+        return "a repeat of the header"
+    if loose(name) in ("studenttest", "teststudent") or any(cell.endswith("_previewuser") for cell in row.cells):
+        return "the platform's test student"
+    if sum(map(bool, row.cells)) == 1 < sum(map(bool, table.header.cells)) and " " in id:
+        return "which is a note, not a student"
+    return "which is a total" if loose(id) in ("total", "totals") else ""
+
+
+def _check(where: str, id: str, name: str) -> None:
+    if max(len(id), len(name)) > LONGEST or "\n" in id:
+        raise QbankError(f"{where}: an id or a name is over {LONGEST} characters or a line. Is a quote mark unclosed?")
+    if _ROUNDED_BY_EXCEL.fullmatch(id):
+        raise QbankError(
+            f"{where}: a spreadsheet has rounded the id to {id}. Export the roster again, with ids as text."
+        )
