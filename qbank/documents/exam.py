@@ -12,6 +12,7 @@ from qbank.content.blocks import Block, Heading, Item, Paragraph
 from qbank.content.text import counted, literal
 from qbank.documents.document import Document, Layout
 from qbank.documents.questions import question_item
+from qbank.documents.scheme import part_marks
 from qbank.numbers import rounded, trimmed
 from qbank.papers.record import Front, Paper
 from qbank.questions.question import Question
@@ -20,7 +21,7 @@ _prose = lru_cache(maxsize=256)(checked_blocks)
 
 
 def exam_paper(title: str, front: Front, paper: Paper, layout: Layout) -> Document:
-    blocks, numbered = list(_prose(front.instructions)), enumerate(paper.questions, 1)
+    blocks, numbered = list[Block](_prose(front.instructions)), enumerate(paper.questions, 1)
     headed = False
     for place, section in enumerate(front.sections, 1):
         questions = dict(islice(numbered, section.count))
@@ -51,6 +52,7 @@ def marks(questions: Iterable[Question]) -> str:
 
 
 def formula_sheet(front: Front, paper: Paper) -> tuple[Block, ...]:
+    blocks: tuple[Block, ...]
     if isinstance(front.formula_sheet, str):
         blocks = _prose(front.formula_sheet)
     else:
@@ -61,7 +63,9 @@ def formula_sheet(front: Front, paper: Paper) -> tuple[Block, ...]:
 
 
 def _with_marks(item: Item, question: Question) -> Item:
-    worth, first = f"({marks([question])})", item.blocks[0]
+    by_part = question.kind != "choice" and 1 < len(question.parts) <= 6 and question.points
+    split = f": {' + '.join(map(str, part_marks(question)))}" if by_part else ""
+    worth, first = f"({marks([question])}{split})", item.blocks[0]
     if isinstance(first, Paragraph) and not first.label:
         return replace(item, blocks=(replace(first, label=worth), *item.blocks[1:]))
     return replace(item, blocks=(Paragraph("", worth), *item.blocks))

@@ -30,6 +30,8 @@ def _marks_cell(question: Question) -> str:
 def answer_cell(question: Question) -> str:
     if question.key is not None:
         return f"({question.key.label}) {question.option_text(question.key)}"
+    if any(part.conditions for part in question.parts):
+        return question.solution.final  # which says that other answers are right too
     return "\n".join(answer_text((part,), question.answer) for part in question.parts) or question.solution.final
 
 

@@ -1,4 +1,4 @@
-"""Questions as students see them. Nothing here reads an answer."""
+"""Questions as students see them. Of an answer, nothing here reads more than its shape."""
 
 from math import ceil
 
@@ -14,6 +14,7 @@ NUMBER_WIDTH = 8  # millimetres, as are the rest
 GAP = 4
 NARROWEST_TEXT = 78
 ROOM_PER_LINE = 3.2  # of working, for each line of the model solution
+MOST_ROWS = 4  # of a matrix that gets a line for each
 SHORT = 1_200  # characters in a question of words and numbers that is sure to fit on a page
 
 
@@ -34,7 +35,7 @@ def question_item(number: str, question: Question, layout: Layout) -> Item:
         narrow, wide = (_columns(len(options), widest, room) for room in (beside, full))
         (blocks if narrow == wide and widest < beside else below).append(Options(options, wide))
     else:
-        below.append(_answer_space(question, layout))
+        below += _answer_space(question, layout)
     return Item(number, tuple(blocks), figure, tuple(below), breakable=_may_be_long((*blocks, *below), layout))
 
 
@@ -48,12 +49,20 @@ def _columns(options: int, widest: float, room: float) -> int:
     return next((columns for columns in (options, ceil(options / 2), 2) if columns * widest <= room), 1)
 
 
-def _answer_space(question: Question, layout: Layout) -> AnswerSpace:
-    blanks = tuple(f"${part.symbol} =$" for part in question.parts)
-    if len(blanks) > 1:
-        blanks = tuple(f"({label}) {blank}" for label, blank in zip(question.part_labels, blanks, strict=True))
-    if question.kind == "number":
-        return AnswerSpace(0, blanks)
+def _answer_space(question: Question, layout: Layout) -> list[Block]:
+    blanks, longest = list[str](), 0
+    for label, part in zip(question.part_labels, question.parts, strict=True):
+        name = f"({label}) " * (len(question.parts) > 1) + f"${part.symbol}"
+        entries = len(question.answer[part.name])
+        rows = entries // part.columns if part.columns > 1 else 1
+        if 1 < rows <= MOST_ROWS:
+            blanks += [f"{name}$, row {row + 1}:" for row in range(rows)]
+        else:
+            blanks.append(f"{name} =$")
+        longest = max(longest, entries // rows)
     lines = sum(len(step.lines) for step in question.solution.steps)
-    height = min(100, max(32, 12 + ROOM_PER_LINE * lines))
-    return AnswerSpace(height * USUAL_PRINT / layout.font_size, blanks)  # handwriting is no larger for large print
+    # Handwriting is no larger for large print, so the room is not either.
+    height = min(100, max(32, 12 + ROOM_PER_LINE * lines)) * USUAL_PRINT / layout.font_size
+    spaces: list[Block] = [AnswerSpace(height)] if question.kind == "written" else []
+    across = 2 if longest > 1 else len(blanks) or 1  # a line for several numbers takes half the page
+    return spaces + [AnswerSpace(0, tuple(blanks[at : at + across])) for at in range(0, len(blanks), across)]

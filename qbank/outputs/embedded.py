@@ -31,7 +31,7 @@ def formula(tex: str, wide: bool, displayed: bool, indent: int = 0) -> str:
 def _inline(tex: str) -> str:
     if len(tex) < 12 and "=" not in tex:
         return f"${maths(tex)}$"
-    return " ".join(formula(piece, wide, False) for piece, wide in pieces(tex, INLINE_ROOM))
+    return " ".join(formula(piece, wide, "matrix" in piece) for piece, wide in pieces(tex, INLINE_ROOM))
 
 
 @lru_cache(maxsize=4096)

@@ -108,7 +108,8 @@ def _kind(block: object) -> str:
 
 def _runs(shapes: Iterable[AnyShape]) -> list[tuple[str, str, list[AnyShape]]]:
     """Shapes by kind and style, to draw many in one stroke. Black ink hides nothing, so only grey keeps its place."""
-    runs, open_runs = [], dict[tuple[str, str], list[AnyShape]]()
+    runs: list[tuple[str, str, list[AnyShape]]] = []
+    open_runs: dict[tuple[str, str], list[AnyShape]] = {}
     for shape in shapes:
         key = _kind(shape), "" if isinstance(shape, Label) else shape.style if isinstance(shape, Line) else shape.fill
         if key[1] == "grey":

@@ -175,7 +175,7 @@ def _still_good(paper: Paper, dealer: Dealer) -> dict[int, Question]:
     for division in dealer.before.sections if dealer.before else ():
         by_revision[division.revision] = [questions[start + place] for place in range(division.count)]
         start += division.count
-    kept, start = {}, 0
+    kept, start = dict[int, Question](), 0
     for section in dealer.sections:
         kept |= dict(enumerate(by_revision.get(section.division.revision, ()), start))
         start += section.division.count

@@ -168,7 +168,7 @@ def _complete(record: Record) -> None:
 
 
 def _whole(question: Question) -> bool:
-    named = [each.mistake for each in (*question.options, *question.slips)]
+    named = [each.mistake for each in question.options] + [each.mistake for each in question.slips]
     answers = [question.answer, *(each.values for each in question.slips)]
     answers += [each.values for each in question.options if not each.text]
     return (

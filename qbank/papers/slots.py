@@ -102,6 +102,7 @@ def _stream_names(sections: Sequence[Section], before: Sequence[Division]) -> li
 
 def _slots(section: Section, pool: list[Family[Any]], count: int, seed: int, name: str) -> tuple[Slot, ...]:
     spec, taken = section.spec, set[str]()
+    choices: list[tuple[Source, ...]]
     if count >= len(pool):
         choices = [(_source(pool[slot % len(pool)], spec, taken, seed, name, slot),) for slot in range(count)]
     else:
