@@ -3,7 +3,7 @@
 from functools import cached_property
 from pathlib import Path
 
-from msgspec.structs import fields, replace
+from msgspec.structs import replace
 
 from qbank.bank.entries import Entry, at, checked_name
 from qbank.bank.images import image_path, read_image
@@ -27,14 +27,9 @@ class OwnQuestion(Family[PlanT]):
     fixed = True  # the same in every version
 
     def __init__(self, entry: Entry, file: Path) -> None:
-        for key in fields(Entry):
-            if key.name not in (*_COMMON_KEYS, *_IMAGE_KEYS, *self.keys) and getattr(entry, key.name) not in (
-                None,
-                "",
-                (),
-                {},
-            ):
-                raise QbankError(f"a {self.form} question does not take '{key.name}'. Leave it out.")
+        for key in Entry.__struct_fields__:
+            if key not in (*_COMMON_KEYS, *_IMAGE_KEYS, *self.keys) and getattr(entry, key) not in (None, "", (), {}):
+                raise QbankError(f"a {self.form} question does not take '{key}'. Leave it out.")
         if not 0 < entry.points <= MOST_POINTS:
             raise QbankError(f"points must be above 0 and at most {MOST_POINTS:,}, not {plain(entry.points)}.")
         self.entry, self.file = entry, file
