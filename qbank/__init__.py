@@ -6,10 +6,34 @@ from typing import TYPE_CHECKING, Any
 from qbank.errors import QbankError
 
 if TYPE_CHECKING:
+    from qbank.api.catalogue import catalogue
+    from qbank.api.check import check
+    from qbank.api.drill import drill
+    from qbank.api.exam import exam
+    from qbank.api.export import export
+    from qbank.api.grade import grade
+    from qbank.api.init import init
+    from qbank.api.page import page
+    from qbank.api.print import print
     from qbank.api.sheet import sheet
     from qbank.api.solve import solve
+    from qbank.api.stats import stats
 
-__all__ = ["QbankError", "sheet", "solve"]
+__all__ = [
+    "QbankError",
+    "catalogue",
+    "check",
+    "drill",
+    "exam",
+    "export",
+    "grade",
+    "init",
+    "page",
+    "print",
+    "sheet",
+    "solve",
+    "stats",
+]
 
 
 def __getattr__(name: str) -> Any:

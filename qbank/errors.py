@@ -1,10 +1,20 @@
 """The one error that users see."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class QbankError(ValueError):
     """Bad input or a missing program. The message says where and what to do."""
+
+
+@contextmanager
+def at(place: str) -> Iterator[None]:
+    """Put the place in front of any error."""
+    try:
+        yield
+    except QbankError as error:
+        raise type(error)(f"{place}: {error}" if place else str(error)) from None
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> QbankError:

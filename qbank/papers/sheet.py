@@ -17,10 +17,10 @@ USUAL_COUNT = 10
 PLANS = 12  # shapes and activations to try before a slot is given up
 
 
-def chosen_families(names: Sequence[str], spec: Spec) -> list[Family[Any]]:
+def chosen_families(names: Sequence[str | Family[Any]], spec: Spec) -> list[Family[Any]]:
     """The named families or, if none is, those of the forward pass that suit the spec."""
     if names:
-        return list(dict.fromkeys(map(family_named, names)))
+        return list(dict.fromkeys(family_named(each) if isinstance(each, str) else each for each in names))
     suited, refusals = [], []
     for family in map(family_named, FORWARD_PASS):
         try:
@@ -55,7 +55,7 @@ def draw_question(family: Family[Any], spec: Spec, taken: set[str], seed: int, *
 
 
 def draw_sheet(
-    names: Sequence[str], count: int | None, spec: Spec, seed: int, avoid: Iterable[str] = ()
+    names: Sequence[str | Family[Any]], count: int | None, spec: Spec, seed: int, avoid: Iterable[str] = ()
 ) -> tuple[Question, ...]:
     families = chosen_families(names, spec)
     count = max(USUAL_COUNT, len(families)) if count is None else count
@@ -69,9 +69,9 @@ def draw_sheet(
         try:
             questions.append(draw_question(family, at_level, taken, seed, "sheet", slot))
         except RanOut as error:
-            if names or len(families) == 1:
+            if (names and not family.fixed) or len(families) == 1:
                 raise RanOut(f"question {slot + 1} of {count}: {error}") from None
-            families.remove(family)  # nobody asked for it by name, so the others fill in
+            families.remove(family)  # it has one question, or nobody asked for it by name: the others fill in
     return tuple(questions)
 
 

@@ -9,7 +9,8 @@ from itertools import chain
 from typing import Generic, TypeVar
 
 import msgspec
-from msgspec.structs import replace
+from msgspec import Struct
+from msgspec.structs import astuple, replace
 from numpy.random import Generator
 
 from qbank import limits
@@ -156,8 +157,10 @@ class Calculation(Family[PlanT], Generic[PlanT, ProblemT]):
         problem = solved.problem
         shares = {spec.shows: 1.0} if spec.shows else self.featured(problem)
         featured = {name: share for name, share in shares.items() if name in solved.work.chances}
-        network = (problem.layers[-1].activation, problem.loss) if isinstance(problem, Problem) else ()
-        kind = (self.name, spec.level, *network, *solved.key, *featured, spec.options, min(spec.places, 3))
+        # The words in a problem, such as its activation and its loss, say what kind it is.
+        words = [problem.layers[-1].activation] if isinstance(problem, Problem) else []
+        words += [value for value in astuple(problem) if isinstance(value, str)] if isinstance(problem, Struct) else []
+        kind = (self.name, spec.level, *words, *solved.key, *featured, spec.options, min(spec.places, 3))
         return Lottery(" ".join(map(str, filter(None, kind))), spec.options, featured, spec.places, rng)
 
     def _too_few(self, spec: Spec) -> str:

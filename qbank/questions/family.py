@@ -35,6 +35,7 @@ class Family(ABC, Generic[PlanT]):
     summary: str
     tags: tuple[str, ...] = ()  # topics, for searching
     answers: tuple[AnswerKind, ...] = ("choice", "number", "written")  # the first is the default
+    fixed = False  # it has one question, the same in every version
     variants: tuple[str, ...] = ()  # kinds of question that a user can ask for by name
     mistakes: tuple[Mistake, ...] = ()  # the commonest first
 

@@ -63,7 +63,9 @@ class Part(Struct, frozen=True, omit_defaults=True, gc=False):
     def matches(self, values: Vector, key: Vector, places: int) -> bool:
         """Whether two answers are the same, within the tolerance."""
         tolerance = self.tolerance(places)
-        return len(values) == len(key) and all(abs(v - k) <= tolerance for v, k in zip(values, key, strict=True))
+        if len(values) != len(key) or (key and abs(values[0] - key[0]) > tolerance):
+            return False  # most answers differ at once, and marking compares a great many
+        return all(abs(v - k) <= tolerance for v, k in zip(values, key, strict=True))
 
     def tex(self, values: Vector) -> str:
         if self.names:
