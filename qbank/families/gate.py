@@ -33,7 +33,6 @@ SOLVERS = {"table": truth_table, "weights": choose_weights, "boundary": boundary
 class Gate(Calculation[Plan, Circuit]):
     name = "gate"
     summary = "logic gates: truth tables, choosing weights, the decision boundary"
-    answers = ("number", "choice", "written")
     tags = ("design",)
     variants = ("table", "weights", "given_bias", "boundary")
     problem_type = Circuit

@@ -193,7 +193,7 @@ def shapes(problem: Architecture, work: Work) -> None:
             index += 1
         inputs = sizes[0] if number > 1 and work.slips(m.NETWORK_INPUTS_REUSED) else sizes[index - 1]
         neurons = sizes[-1] if number < len(problem.neurons) and work.slips(m.NETWORK_OUTPUTS_USED) else sizes[index]
-        inputs, neurons = work.let(f"n^{{[{number - 1}]}}", inputs), work.let(f"n^{{[{number}]}}", neurons)
+        inputs, neurons = work.let(r"\text{inputs}", inputs), work.let(r"\text{neurons}", neurons)
 
         work.step(f"Layer {number}: the weights have a {names.neuron_axis} for each neuron.")
         if work.slips(m.BIAS_INSIDE_WEIGHTS):

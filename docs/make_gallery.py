@@ -1,0 +1,62 @@
+"""Write docs/gallery.md and its pictures: one question of each registered family. Run `python docs/make_gallery.py`."""
+
+from io import BytesIO
+from pathlib import Path
+
+from PIL import Image, ImageChops, ImageOps
+
+from qbank.content.blocks import Block
+from qbank.documents.document import MARGIN, PAGE_WIDTH, Booklet, Document, Layout
+from qbank.documents.questions import question_item
+from qbank.families import family_named, family_names
+from qbank.outputs import embedded
+from qbank.papers.sheet import draw_sheet
+from qbank.questions.spec import Spec
+
+SEED = 1
+PIXELS_PER_INCH = 120
+GREYS = 16  # enough for smooth text, in a small file
+BORDER = 8  # pixels
+
+# Where a family has variants, the one that shows it best. Any other family takes what the seed gives.
+VARIANTS = {"perceptron": "perceptron", "gate": "boundary", "parameters": "conv_count", "convolution": "values"}
+
+INTRODUCTION = """# Gallery
+
+One question of each family, at the medium level. The command under each picture prints that question with its key and
+worked solution. `python docs/make_gallery.py` writes this page.
+"""
+
+
+def page(blocks: tuple[Block, ...], layout: Layout) -> Image.Image:
+    booklet = Booklet("gallery", layout, (Document(title="", blocks=blocks),))
+    first, *_ = embedded.compile_pngs(embedded.source(booklet, None).text, PIXELS_PER_INCH)
+    return Image.open(BytesIO(first)).convert("L")
+
+
+def picture(block: Block, layout: Layout) -> Image.Image:
+    """The block as it is printed, without the page's header, footer and margins."""
+    empty, full = page((), layout), page((block,), layout)
+    margin = round(full.width * MARGIN / PAGE_WIDTH[layout.paper_size])
+    _, top, _, bottom = ImageChops.difference(empty, full).getbbox()
+    return ImageOps.expand(full.crop((margin, top, full.width - margin, bottom)), BORDER, "white").quantize(GREYS)
+
+
+def write_gallery(docs: Path) -> None:
+    folder, layout, sections = docs / "gallery", Layout(), [INTRODUCTION]
+    folder.mkdir(exist_ok=True)
+    for name in family_names():
+        variant = (VARIANTS[name],) if name in VARIANTS else ()
+        (question,) = draw_sheet([name], 1, Spec(difficulty="medium", variant=variant), SEED)
+        picture(question_item("1", question, layout), layout).save(folder / f"{name}.png", optimize=True)
+        options = "".join(f" --variant {each}" for each in variant)
+        sections.append(
+            f"## {name}\n\n"
+            f"![{name}: {family_named(name).summary}](gallery/{name}.png)\n\n"
+            f"```\nqbank sheet {name}{options} --difficulty medium -n 1 --seed {SEED}\n```\n"
+        )
+    (docs / "gallery.md").write_text("\n".join(sections), encoding="utf-8", newline="\n")
+
+
+if __name__ == "__main__":
+    write_gallery(Path(__file__).parent)
