@@ -15,8 +15,7 @@ from qbank.api.grade import grade
 from qbank.families import family_names
 from qbank.marking.revision import practice_for
 from qbank.marking.statistics import discrimination, reliability
-from qbank.outputs.graded import feedback_names
-from qbank.papers.record import Student
+from qbank.papers.record import Student, read_record
 
 KEY = posed(answer="choice").key.label
 WRONG = next(option for option in posed(answer="choice").options if option.mistake).label
@@ -189,7 +188,25 @@ def test_users_text_stays_text(tmp_path):
     assert "<h1>&lt;b&gt;Quiz&lt;/b&gt; $5 &amp; $6</h1>" in page
     assert not re.search("<script|https?:|src=", page)
     assert [path.name for path in tmp_path.rglob("*.pdf")] == ["___a-feedback.pdf"]
-    assert len({name.lower() for name in feedback_names(["a/b", "a:b", "A_B", "c"])}) == 4
+
+
+@needs("pdftotext")
+@pytest.mark.parametrize("engine", ENGINES)
+def test_no_name_in_the_responses_holds_up_the_feedback(tmp_path, engine):
+    small_exam(tmp_path, [None])
+    table = "student,name,1,2a,2b,3\na/1,\U000f0000,,,,1\nA_1,Ann\x1b \\input %#,,,,2\nc,王伟,,,,3"
+    grading = grade(tmp_path, responses(tmp_path, table), engine=engine)
+    assert [f"{mark} / 8" in pdf_text(path) for mark, path in enumerate(grading.feedback, 1)] == [True] * 3
+
+
+def test_the_blank_table_of_a_built_exam_can_be_filled_in_and_graded(tmp_path):
+    (tmp_path / "exam.toml").write_text("seed = 1\n" + MIXED, encoding="utf-8")
+    (tmp_path / "roster.csv").write_text("id,name\n0041,Zoë\n0042,Seán", encoding="utf-8")
+    run("exam", tmp_path / "exam.toml", "--roster", tmp_path / "roster.csv", "-o", tmp_path, "--format", "tex")
+    assert "no answers in it yet" in refusal("grade", tmp_path, tmp_path / "responses.csv")
+    rows = read_rows(tmp_path / "responses.csv")
+    rows[1] |= {column: cell for column, cell in script(read_record(tmp_path).papers[1]).items() if column[0].isdigit()}
+    assert [(row["name"], row["score"]) for row in graded(tmp_path, rows).values()] == [("Seán", "7"), ("Zoë", "")]
 
 
 def test_grading_again_keeps_the_earlier_grades_and_leaves_nothing_stale(tmp_path):

@@ -1,28 +1,21 @@
 """Grading an exam from a table of responses."""
 
 import gc
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from qbank.errors import QbankError, unknown
 from qbank.marking.analysis import Analysis, analyse
 from qbank.marking.results import Results, mark_class
 from qbank.numbers import read_number
 from qbank.outputs import graded
-from qbank.outputs.folder import write_files
 from qbank.outputs.gradebook import IMPORTS, grades_table
 from qbank.outputs.report import report
 from qbank.papers.record import read_record
 from qbank.reading import slug
-
-if TYPE_CHECKING:
-    from qbank.outputs.printing import Printing
-
-BATCH = 100  # feedback files held in memory at once
 
 
 @dataclass(frozen=True)
@@ -47,15 +40,24 @@ def grade(
     output: str | Path | None = None,
     engine: str = "embedded",
     templates: str | Path | None = None,
+    workers: int | None = 0,
+    progress: Callable[[int, int], None] | None = None,
 ) -> Grading:
-    """Write the grades, the report and the feedback. The arguments are the options of `qbank grade`."""
+    """Write the grades, the report and the feedback. The arguments are the options of `qbank grade`.
+
+    `workers` and `progress` are as for `exam`, and serve the feedback.
+    """
     source, responses = Path(folder), Path(responses)
     platforms = list(map(slug, _listed(platform)))
     for name in set(platforms) - set(IMPORTS):
         raise unknown("platform", name, IMPORTS)
     if assignment and not platforms:
         raise QbankError("an assignment is the heading in a platform's import. Give --platform canvas or moodle too.")
-    printing = _printing(engine, templates) if feedback else None
+    if feedback:  # the engines take a while to load, and only the feedback needs them
+        from qbank.outputs.feedback import write_feedback
+        from qbank.outputs.printing import printing_of
+
+        printing = printing_of("pdf", engine, templates)
     folder = Path(output) if output is not None else source.parent if source.is_file() else source
     for name in (graded.GRADES, *map(graded.import_name, IMPORTS)):
         if (folder / name).exists() and (folder / name).samefile(responses):
@@ -67,7 +69,8 @@ def grade(
     files = {graded.GRADES: grades_table(results), graded.REPORT: report(results, analysis)}
     files |= {graded.import_name(name): IMPORTS[name](results, assignment) for name in platforms}
     written = graded.write_grades(folder, files, results)
-    return Grading(folder, written, _feedback(folder, results, printing) if printing else [], results, analysis)
+    pdfs = write_feedback(folder, results, printing, workers, progress) if feedback else []
+    return Grading(folder, written, pdfs, results, analysis)
 
 
 @contextmanager
@@ -85,31 +88,3 @@ def _without_collections() -> Iterator[None]:
 def _listed(given: int | str | Sequence[int | str]) -> list[str]:
     each = [given] if isinstance(given, int | str) else given
     return [entry.strip() for value in each for entry in str(value).split(",") if entry.strip()]
-
-
-# The engines take a while to load, and a run without feedback needs neither.
-
-
-def _printing(engine: str, templates: str | Path | None) -> "Printing":
-    from qbank.outputs.printing import printing_of
-
-    return printing_of("pdf", engine, templates)
-
-
-def _feedback(folder: Path, results: Results, printing: "Printing") -> list[Path]:
-    from qbank.documents.feedback import feedback_booklet
-    from qbank.marking.revision import practice_for
-    from qbank.outputs.printing import printed
-
-    record = results.record
-    on_the_exam = frozenset(question.fingerprint for paper in record.papers for question in paper.questions)
-    names = graded.feedback_names([script.student.id for script in results.scripts])
-    jobs = list(zip(names, results.scripts, strict=True))
-    for start in range(0, len(jobs), BATCH):
-        booklets = [
-            feedback_booklet(name, record, script, practice_for(script, record, on_the_exam))
-            for name, script in jobs[start : start + BATCH]
-        ]
-        write_files(folder, printed(booklets, printing))
-    graded.stamp_feedback(folder, results)
-    return [folder / f"{name}.pdf" for name in names]

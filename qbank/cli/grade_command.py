@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from qbank.cli import options
+from qbank.cli import building, options
 
 MOST_NAMED = 10  # absent students or notes; the report has them all
 
@@ -22,7 +22,8 @@ MOST_NAMED = 10  # absent students or notes; the report has them all
 @click.option("-o", "--output", type=click.Path(path_type=Path), metavar="DIR", help="Where to write, if not in DIR.")
 @options.engine
 @options.templates
-def command(folder: Path, responses: Path, **chosen: Any) -> None:
+@building.workers
+def command(folder: Path, responses: Path, workers: int | None, **chosen: Any) -> None:
     """Mark an exam, and say which mistakes were made.
 
     DIR is the folder that the exam was built into. RESPONSES is a CSV, TSV or .xlsx table with the columns student,
@@ -34,7 +35,8 @@ def command(folder: Path, responses: Path, **chosen: Any) -> None:
     from qbank.outputs.report import shown
     from qbank.outputs.terminal import sentence
 
-    grading = grade(folder, responses, **options.given(chosen))
+    with building.progress() as progress:
+        grading = grade(folder, responses, workers=workers, progress=progress, **options.given(chosen))
     results, analysis = grading.results, grading.analysis
     out_of = shown_mark(results.out_of)
     click.echo(f"{counted(analysis.students, 'student')} marked out of {out_of}, mean {shown(analysis.mean, 0)}%")
