@@ -84,6 +84,7 @@ class Item:
     points: Decimal
     boxes: list[Box]
     if_wrong: Page | None = None
+    scheme: Page | None = None
     pictures: dict = field(default_factory=dict)
 
     @property
@@ -94,7 +95,8 @@ class Item:
     def pages(self):
         answers = [answer for box in self.boxes for answer in box.answers]
         options = [Page(answer.text) for box in self.boxes if not box.numerical for answer in box.answers]
-        return list(filter(None, [self.stem, self.solution, self.if_wrong, *options, *(a.feedback for a in answers)]))
+        own = [self.stem, self.solution, self.if_wrong, self.scheme]
+        return list(filter(None, [*own, *options, *(answer.feedback for answer in answers)]))
 
 
 def picture(data, name):
@@ -168,7 +170,7 @@ def _moodle_item(node):
             assert box.answers[-1].text == "*"
             assert all(NUMBER.fullmatch(each.text) and NUMBER.fullmatch(each.tolerance) for each in box.answers[:-1])
     stem, solution = rich(node.find("questiontext"), text), rich(node.find("generalfeedback"))
-    return Item(name, kind, stem, solution, points, boxes, pictures=pictures)
+    return Item(name, kind, stem, solution, points, boxes, scheme=rich(node.find("graderinfo")), pictures=pictures)
 
 
 def read_cloze(text):

@@ -259,6 +259,18 @@ def test_moodle_has_the_instructions_outside_every_pool(tmp_path):
     assert (description.type, description.stem.formulas) == ("description", ["e = 2.718"])
 
 
+@both
+def test_the_formula_sheet_covers_every_question_that_can_be_picked(platform, tmp_path):
+    text = 'formula_sheet = true\n[[section]]\nfamily = ["neuron", "loss"]\npick = 1\n'
+    pools(platform, exam_file(tmp_path, text), 8)
+    if platform == "canvas":
+        front = Page(read_canvas(tmp_path / "quiz.zip").settings["description"])
+    else:
+        front = read_moodle(tmp_path / "quiz.xml")["Exam",][0].stem
+    assert front.text.startswith("Formula sheet")
+    assert {tex.split()[0] for tex in front.formulas} >= {"z", "L"}
+
+
 def test_a_second_canvas_import_cannot_overwrite_other_questions(tmp_path):
     exam = exam_file(tmp_path, NEURON)
     one, other = (export("canvas", exam, versions=2, seed=seed, output=tmp_path / f"{seed}.zip") for seed in (1, 2))

@@ -121,6 +121,9 @@ def test_written_questions_are_essays_with_the_answer_as_feedback(exported):
         assert item.type in ("essay", "essay_question")
         assert (item.points, item.boxes) == (POINTS, [])
         assert says(item.solution, question.solution.final)
+        if item.type == "essay" and question.solution.steps:
+            marks = re.findall(r"<li><p>.* \[([\d.]+)\]</p>", item.scheme.html)
+            assert sum(map(Decimal, marks)) == POINTS
 
 
 def test_moodle_has_the_whole_solution_and_every_picture(exported):

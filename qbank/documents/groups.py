@@ -1,14 +1,16 @@
 """Pools for a platform whose questions have one field each. A slot with parts becomes a group for each part."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from fractions import Fraction
-from itertools import accumulate, pairwise
+from math import lcm
+
+from msgspec.structs import replace
 
 from qbank.documents.online import Online, one_number, whole
 from qbank.documents.pools import Pool
-from qbank.numbers import ZERO, rounded, trimmed
+from qbank.documents.scheme import part_marks
 from qbank.questions.question import Question
 
 
@@ -31,13 +33,13 @@ def groups_of(pool: Pool) -> list[Group]:
         return [Group(pool, f"Question {pool.number}: {pool.topic}", pool.points, versions, remark)]
 
     # Each group sets a student a new problem, so one number stands for its part. A lone problem is asked in full.
-    in_full, asked = len(questions) == 1, list[tuple[int, int, Fraction]]()
-    for index, (size, share) in enumerate(shape):
-        entries = range(size) if in_full else [_most_telling(questions, index)]
-        asked += [(index, entry, Fraction(share, len(entries))) for entry in entries]
-
+    asked = [
+        (index, entry)
+        for index, (size, _) in enumerate(shape)
+        for entry in (range(size) if len(questions) == 1 else [_most_telling(questions, index)])
+    ]
     groups = []
-    for (index, entry, _), points in zip(asked, _split(pool.points, [share for *_, share in asked]), strict=True):
+    for (index, entry), points in zip(asked, _marks(questions[0], [index for index, _ in asked]), strict=True):
         size, _ = shape[index]
         label = questions[0].part_labels[index] if len(shape) > 1 else ""
         label += f", entry {entry + 1} of {size}" if size > 1 else ""
@@ -76,8 +78,8 @@ def _most_telling(versions: Sequence[Question], index: int) -> int:
     return max(reversed(range(len(spoilt))), key=spoilt.__getitem__)
 
 
-def _split(points: Decimal, shares: list[Fraction]) -> list[Decimal]:
-    """In hundredths of a mark, which add up to the points."""
-    reached = [Fraction(total, sum(shares)) for total in accumulate(shares[:-1])]
-    ends = [rounded(points * each.numerator / each.denominator, 2) for each in reached]
-    return [trimmed(end - start) for start, end in pairwise((ZERO, *ends, points))]
+def _marks(question: Question, asked: list[int]) -> list[Decimal]:
+    """For each time that a part is asked. One that is asked several times shares its marks out."""
+    times, parts = Counter(asked), question.parts
+    shared = tuple(replace(parts[at], share=parts[at].share * lcm(*times.values()) // times[at]) for at in asked)
+    return part_marks(replace(question, parts=shared))

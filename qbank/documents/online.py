@@ -7,6 +7,7 @@ from qbank.content.blocks import Block, Equations, Field, Paragraph, Picture
 from qbank.content.figures import Figure, NeuronDiagram
 from qbank.content.text import listed
 from qbank.documents.fields import Choices, NumberBox, field_of, options_of
+from qbank.documents.scheme import marking_scheme
 from qbank.documents.solutions import slip_blocks, solution_blocks
 from qbank.maths.work import relation
 from qbank.numbers import plain
@@ -22,7 +23,7 @@ class Gaps(Struct, frozen=True):
 
 
 class Essay(Struct, frozen=True):
-    """Room to write. The instructor marks it."""
+    scheme: tuple[Block, ...]  # for whoever marks it
 
 
 class Online(Struct, frozen=True):
@@ -36,7 +37,8 @@ def whole(question: Question, instructions: tuple[Block, ...]) -> Online:
     if question.kind == "choice":
         return Online(stem, options_of(question), solution)
     if question.kind == "written":
-        return Online(stem, Essay(), (*solution, *slip_blocks(question)))
+        (_, *scheme), slips = marking_scheme([question]), slip_blocks(question)  # its heading has a paper's number
+        return Online(stem, Essay((*scheme, *slips)), (*solution, *slips))
     if sum(map(len, question.answer.values())) == 1:
         return Online(stem, field_of(question, question.parts[0]), solution)
     labels = question.part_labels if len(question.parts) > 1 else [""]

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from qbank.bank.prose import checked_blocks
 from qbank.content.blocks import Block
+from qbank.documents.exam import formula_sheet
 from qbank.documents.pools import Pool, pools
 from qbank.errors import QbankError
-from qbank.papers.record import Record
+from qbank.papers.record import Paper, Record
 
 _DURATION = re.compile(r"(?:(\d{1,3}) ?h(?:ours?|rs?)?)? ?(?:(\d{1,4}) ?min(?:ute)?s?)?", re.IGNORECASE)
 
@@ -25,7 +26,10 @@ def quiz_of(record: Record) -> Quiz:
     assert record.exam is not None
     duration = _DURATION.fullmatch(record.exam.duration.strip())
     minutes = 60 * int(duration[1] or 0) + int(duration[2] or 0) if duration else 0
-    return Quiz(record.title, checked_blocks(record.exam.instructions), minutes, pools(record))
+    found = pools(record)
+    everything = Paper("", None, tuple(each.question for pool in found for each in pool.versions))
+    front = (*checked_blocks(record.exam.instructions), *formula_sheet(record.exam, everything))
+    return Quiz(record.title, front, minutes, found)
 
 
 def unmarkable(pool: Pool) -> str:

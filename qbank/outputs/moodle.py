@@ -33,9 +33,10 @@ _GAPS = Markup("moodle", {}, autoescape=True)
 class _Question:
     name: str
     type: str
-    stem: str  # HTML, as is the solution
-    solution: str
     answer: object
+    stem: str  # HTML, as are the rest
+    solution: str
+    scheme: str
 
 
 def export(quiz: Quiz) -> tuple[bytes, list[str]]:
@@ -59,7 +60,8 @@ def _question(pool: Pool, version: Version, html: PlatformHtml) -> _Question:
     online = whole(version.question, pool.instructions)
     stem = _closed(html.blocks(online.stem)) + _gaps(online, pool.points, html)
     name = f"Question {pool.number}, version {version.name}"
-    return _Question(name, _TYPES[type(online.answer)], stem, html.blocks(online.solution), online.answer)
+    scheme = html.blocks(online.answer.scheme) if isinstance(online.answer, Essay) else ""
+    return _Question(name, _TYPES[type(online.answer)], online.answer, stem, html.blocks(online.solution), scheme)
 
 
 def _category(name: str) -> str:

@@ -1,7 +1,6 @@
 """Figures as PNG files, drawn by the embedded engine."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 
 import PIL.Image
@@ -12,13 +11,14 @@ from qbank.content.diagrams import draw
 from qbank.content.figures import Figure
 from qbank.documents.document import Booklet, Document, Layout
 from qbank.outputs.embedded import TYPST
+from qbank.outputs.fonts import fonts_for
+from qbank.outputs.workers import workers
 
 BORDER = 1  # millimetres
 SCREEN_PPI = 144  # half as large again as on paper, so that labels match a page's text
 SHARPNESS = 2  # pixels in the file for each one on the screen
 GREYS = 16  # enough for smooth edges, at a third of the size
 BATCH = 50  # figures in one compile
-WORKERS = 4
 
 
 def screen_width(figure: Figure) -> int:
@@ -26,15 +26,15 @@ def screen_width(figure: Figure) -> int:
 
 
 def pngs(figures: Sequence[Figure]) -> list[bytes]:
-    batches = [figures[start : start + BATCH] for start in range(0, len(figures), BATCH)]
-    with ThreadPoolExecutor(WORKERS) as pool:  # the engine works outside the interpreter
+    batches = [(figures[start : start + BATCH],) for start in range(0, len(figures), BATCH)]
+    with workers() as pool:
         return [png for batch in pool.map(_batch, batches) for png in batch]
 
 
 def _batch(figures: Sequence[Figure]) -> list[bytes]:
     booklet = Booklet("pictures", Layout(), (Document(title="Figures", blocks=tuple(map(Picture, figures))),))
     source = TYPST.render("pictures.typ.j2", None, booklet=booklet, border=BORDER)
-    compiler = typst.Compiler(source.encode(), font_paths=typst.Fonts(include_system_fonts=False))
+    compiler = typst.Compiler(source.encode(), font_paths=fonts_for(source))
     pages = compiler.compile(format="png", ppi=SCREEN_PPI * SHARPNESS)
     return [_in_greys(page) for page in (pages if isinstance(pages, list) else [pages]) if page]
 
