@@ -9,8 +9,8 @@ _CONVERSION = tylax.L2TOptions(frac_to_slash=False, expand_macros=False)
 
 # Left to tylax, words become markup, a comma or semicolon ends an argument, ! joins a power and bars stand apart.
 _MARKS = {",": r"\,", ";": r"\;", "!": r"\!", "|": r"\|", r"\|": "‖"}
-# It takes the wrong circle, and runs infinity into the next name.
-_MARKS |= {r"\circ": "∘", r"\infty": "∞"}
+# It takes the wrong circle, and runs the other two into the next name.
+_MARKS |= {r"\circ": "∘", r"\infty": "∞", r"\cdots": "⋯"}
 # It also puts braces of its own round some arguments, which Typst would print. So ours are kept apart from those.
 _MARKS |= {r"\{": "{", r"\}": "}", r"\left\{": "{", r"\right\}": "}"}
 _TOKEN = re.compile(r"\\(?:text|textrm|mbox)\s*\{(?P<words>[^{}]*)\}|\\(?:left|right)\\?[|{}]|\\[a-zA-Z]+|\\.|[,;!|]")
