@@ -1,7 +1,10 @@
 """The embedded engine: Typst source from the templates, compiled by the typst wheel."""
 
 import re
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -12,6 +15,7 @@ from qbank.content.text import spans
 from qbank.documents.document import Booklet
 from qbank.errors import QbankError
 from qbank.outputs.breaking import pieces
+from qbank.outputs.flat_maths import flat
 from qbank.outputs.fonts import FAMILIES, fonts_for
 from qbank.outputs.templates import INLINE_ROOM, Markup, Source
 from qbank.outputs.typography import typeset
@@ -19,28 +23,63 @@ from qbank.outputs.typst_maths import maths, string
 
 _TALL = re.compile(r"frac|\\(?:begin|sum|prod|int|sqrt|left|binom)")
 
+# What a text or a row of formulas is made of: words, or else Typst code.
+Run = tuple[bool, str]
+
+
+def _formula(tex: str, room: float, displayed: bool, indent: int = 0) -> Iterator[Run]:
+    """A piece that is too wide shrinks to fit the line, less the indent."""
+    for index, (piece, wide) in enumerate(pieces(tex, room)):
+        if index:
+            yield True, " "
+        if not wide and (line := flat(piece)):
+            yield True, line
+            continue
+        code = f"$display({maths(piece)})$" if displayed or "matrix" in piece else f"${maths(piece)}$"
+        if _TALL.search(piece):
+            code = f"tall({code})"
+        elif len(piece) > 12 or "=" in piece:
+            code = f"box({code})"  # so that it is not broken
+        yield False, f"fit({code}, less: {indent})" if wide else code
+
+
+def _joined(runs: Iterable[Run]) -> str:
+    """A string where one will do: Typst lays equal strings out only once."""
+    terms: list[str] = []
+    for is_words, group in groupby(runs, itemgetter(0)):
+        found = [each for _, each in group]
+        terms += [string("".join(found))] if is_words else found
+    return "+".join(terms) or '""'
+
 
 @lru_cache(maxsize=4096)
-def formula(tex: str, wide: bool, displayed: bool, indent: int = 0) -> str:
-    """Maths that is never broken. If it is wide, it shrinks to fit the line less the indent."""
-    body = f"$display({maths(tex)})$" if displayed else f"${maths(tex)}$"
-    body = f"tall({body})" if _TALL.search(tex) else f"box({body})"
-    return f"#fit({body}, less: {indent});" if wide else f"#{body};"
+def value(marked: str) -> str:
+    """Text with maths as a Typst expression."""
+    return _joined(
+        run
+        for is_maths, each in spans(marked)
+        for run in (_formula(each, INLINE_ROOM, False) if is_maths else [(True, typeset(each))])
+    )
 
 
-def _inline(tex: str) -> str:
-    if len(tex) < 12 and "=" not in tex:
-        return f"${maths(tex)}$"
-    return " ".join(formula(piece, wide, "matrix" in piece) for piece, wide in pieces(tex, INLINE_ROOM))
-
-
-@lru_cache(maxsize=4096)
 def text(marked: str) -> str:
     """Text with maths as Typst markup."""
-    return "".join(_inline(each) if is_maths else f"#{string(typeset(each))};" for is_maths, each in spans(marked))
+    return f"#({value(marked)});"
 
 
-TYPST = Markup("typst", {"text": text, "maths": maths, "formula": formula, "string": string}, {"fonts": FAMILIES})
+@lru_cache(maxsize=4096)
+def formulas(row: tuple[str, ...], room: float, indent: int = 0) -> str:
+    """Formulas as a Typst expression. They flow like words, but one that is in pieces has lines to itself."""
+    runs: list[Run] = []
+    for index, tex in enumerate(row):
+        if index:
+            apart = any(len(pieces(each, room)) > 1 for each in row[index - 1 : index + 1])
+            runs.append((True, "\n") if apart else (False, "gap"))
+        runs += _formula(tex, room, True, indent)
+    return _joined(runs)
+
+
+TYPST = Markup("typst", {"text": text, "value": value, "formulas": formulas, "string": string}, {"fonts": FAMILIES})
 
 
 def source(booklet: Booklet, overrides: Path | None) -> Source:

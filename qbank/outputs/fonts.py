@@ -6,13 +6,13 @@ from functools import cache, lru_cache
 import typst
 
 from qbank.errors import QbankError
+from qbank.outputs.flat_maths import LETTERS
 from qbank.outputs.typst_maths import string
 
-FAMILIES = '("New Computer Modern", "Libertinus Serif", "New Computer Modern Math")'
+FAMILIES = '("New Computer Modern", "New Computer Modern Math", "Libertinus Serif")'
 
-# A word with a letter that may be missing, and the letters around it.
-_UNUSUAL = re.compile(r"\w*(?:[^\0-\u017f‘’“”–—…−]\w*)+")
-_ANY_UNUSUAL = re.compile(r"[^\0-\u017f‘’“”–—…−]")
+_ANY_UNUSUAL = re.compile(f"[^\0-\u017f‘’“”–—…{LETTERS}]")  # a letter that the engine's fonts may lack
+_UNUSUAL = re.compile(rf"[a-zA-Z]{{0,20}}(?:{_ANY_UNUSUAL.pattern}[a-zA-Z]*)+")  # and a word with one
 
 
 @cache
@@ -37,7 +37,7 @@ def printable(words: str) -> bool:
 
 def fonts_for(source: str) -> typst.Fonts:
     """The engine's own fonts if they will do, so that a seed gives the same bytes on every machine."""
-    lines = [line for line in source.splitlines() if not line.isascii() and _ANY_UNUSUAL.search(line)]
+    lines = filter(_ANY_UNUSUAL.search, source.split("\n"))
     words = sorted({word for line in lines for word in _UNUSUAL.findall(line)})
     if not words or _can_print(" ".join(words), False):
         return _fonts(False)

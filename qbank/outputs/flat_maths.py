@@ -1,0 +1,36 @@
+"""Plain arithmetic as a line of Unicode. Typst sets that several times faster than maths, and it looks the same."""
+
+import re
+from functools import lru_cache
+from string import ascii_lowercase
+
+SPACE, THIN_SPACE = "\u00a0", "\u202f"  # neither lets a line break
+
+_SIGNS = {"=": "=", r"\approx": "≈", r"\times": "×", "+": "+", "-": "−"}
+_ITALIC = {letter: chr(0x1D44E + index) for index, letter in enumerate(ascii_lowercase)} | {"h": "ℎ"}
+_BOLD = {rf"\mathbf{{{letter}}}": chr(0x1D41A + index) for index, letter in enumerate(ascii_lowercase)}
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉", "_{}")
+LETTERS = "".join((*_ITALIC.values(), *_BOLD.values(), "₀₁₂₃₄₅₆₇₈₉≈−", THIN_SPACE))
+
+# An f leans into whatever follows it, which only real maths corrects.
+_TOKEN = re.compile(r"[0-9.]+|[a-eg-z]|f$|_\{[0-9]+\}|\\mathbf\{[a-z]\}|\\(?:approx|times)\b|[-+=,()\[\] ]")
+
+
+@lru_cache(maxsize=16384)
+def flat(tex: str) -> str | None:
+    """None if the formula has anything but numbers, letters, numbered subscripts, brackets and signs."""
+    tokens = _TOKEN.findall(tex)
+    if sum(map(len, tokens)) < len(tex):
+        return None
+    line, after_value = "", False
+    for token in tokens:
+        if token == " ":
+            continue
+        if token in _SIGNS:
+            line += f"{SPACE}{_SIGNS[token]}{SPACE}" if after_value else _SIGNS[token]
+        elif token == ",":
+            line += "," + THIN_SPACE
+        else:
+            line += token.translate(_LOWERED) if token[0] == "_" else _ITALIC.get(token) or _BOLD.get(token, token)
+        after_value = token not in _SIGNS and token not in ",(["
+    return line.rstrip(SPACE)
