@@ -90,6 +90,10 @@ def test_extreme_logits(z, activation, target, loss, value, delta):
     assert values_of({"z": z, "activation": activation, "target": target, "loss": loss})["loss"] == [value]
 
 
+def test_many_guard_digits_are_all_true():
+    check_against_oracle(logits(["50", "0.5"], "bipolar_sigmoid", ["0", "0.3"], "binary_cross_entropy"))
+
+
 def test_a_corner_takes_the_flatter_side():
     for activation, z, slope in (("relu", 0, 0), ("leaky_relu", 0, 0.1), ("satlin", 0, 0), ("satlin", 1, 0)):
         assert values_of(logits([z], activation, [z - 1], "half_squared"))["dz[1]"] == [slope]

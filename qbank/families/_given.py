@@ -34,6 +34,11 @@ def _family_of(named: str, data: dict[str, Any]) -> str:
         return "loss"
     if named not in ("", *BY_SHAPE) and not (named == "loss" and "layers" in keys):
         return named
+    if "layers" not in keys:
+        raise QbankError(
+            "a network needs layers, each with W, b and activation. "
+            'For another kind of problem, name its family, like family = "perceptron".'
+        )
     layers = convert(data, Problem).layers
     if named == "augmented" and len(layers) == 1 and not keys.intersection(TRAINING_KEYS):
         return named

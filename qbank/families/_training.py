@@ -132,15 +132,18 @@ def plan_of(
         if spec.lr:
             raise Unsuited("the variant no_update has no learning rate. Leave out lr, or the variant.")
         return Plan(shape, loss, None, False, False)
-    bounded = ACTIVATIONS[activations[-1]].smooth
-    if bounded:
+    if spec.lr:
+        return Plan(shape, loss, spec.lr, True, False)
+    if ACTIVATIONS[activations[-1]].smooth:
         rates = ("0.5", "0.4") if len(activations) > 1 else ("0.5", "0.4", "0.2")
+        return Plan(shape, loss, Decimal(pick(rates, rng)), True, False)
+    # An output with no bound can overshoot its target, and more so the more weights move at once.
+    widest = max(sizes)
+    if any(ACTIVATIONS[name].smooth for name in activations):
+        rate = Decimal("0.2" if widest <= 2 else "0.1")
     else:
-        rates = ("0.2",) if any(ACTIVATIONS[name].smooth for name in activations) else ("0.1",)
-    rate = spec.lr or Decimal(pick(rates, rng))
-    if not spec.lr and not bounded and loss == "squared":
-        rate /= 2  # without the half, gradients are twice as large
-    return Plan(shape, loss, rate, True, not spec.lr and not bounded)
+        rate = Decimal("0.1" if widest <= 3 else "0.04" if widest <= 6 else "0.01")
+    return Plan(shape, loss, rate / 2 if loss == "squared" else rate, True, True)  # its gradients are twice as large
 
 
 def _target(activation: str, outputs: int, rng: Generator) -> Vector:

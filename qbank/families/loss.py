@@ -36,10 +36,18 @@ USUAL = {
     "medium": ("mean_squared", "cross_entropy", "binary_cross_entropy"),
     "hard": ("softmax_cross_entropy", "binary_cross_entropy"),
 }
+FOR_ONE_OUTPUT = ("squared_error", "binary_cross_entropy")
 # The variants that can follow each activation. The first is the usual one.
 AFTER = {
     "softmax": ("softmax_cross_entropy", "cross_entropy", "squared_error", "mean_squared"),
     "sigmoid": ("binary_cross_entropy", "squared_error", "mean_squared"),
+}
+# The variant squared_error is with or without the half, as the course has it.
+LOSS_OF: dict[str, Loss] = {
+    "mean_squared": "mean_squared",
+    "cross_entropy": "cross_entropy",
+    "softmax_cross_entropy": "cross_entropy",
+    "binary_cross_entropy": "binary_cross_entropy",
 }
 OUTPUTS = {"easy": 3, "medium": 3, "hard": 4}
 SMALLEST = Decimal("0.03")  # of a probability, an error or a loss that is worth asking about
@@ -89,10 +97,10 @@ class LossValue(Calculation[Plan, Outputs]):
     )
 
     def plan(self, spec: Spec, rng: Generator) -> Plan:
-        variant, activation = self._variant_and_activation(spec, rng)
-        name = _LOSS_OF.get(variant) or squared_error(spec)
-        grade = DIFFICULTIES.index(spec.level)
         outputs = spec.neurons[-1] if spec.neurons else spec.inputs or OUTPUTS[spec.level]
+        variant, activation = self._variant_and_activation(spec, outputs, rng)
+        name = LOSS_OF.get(variant) or squared_error(spec)
+        grade = DIFFICULTIES.index(spec.level)
         if outputs == 1 and (name == "cross_entropy" or activation == "softmax"):
             raise Unsuited("cross-entropy and softmax need two or more outputs. Ask for more, or another variant.")
         targets = None
@@ -106,9 +114,9 @@ class LossValue(Calculation[Plan, Outputs]):
         numbers = numbers.overridden("logits" if activation else "outputs", spec.input_range, spec.input_decimals)
         return Plan(name, activation, outputs, numbers, targets)
 
-    def _variant_and_activation(self, spec: Spec, rng: Generator) -> tuple[str, str]:
+    def _variant_and_activation(self, spec: Spec, outputs: int, rng: Generator) -> tuple[str, str]:
         if not spec.activation:
-            variant = self.variant(spec, USUAL[spec.level], rng)
+            variant = self.variant(spec, USUAL[spec.level] if outputs > 1 else FOR_ONE_OUTPUT, rng)
             from_logits = variant == "binary_cross_entropy" and spec.level == "hard"
             return variant, "softmax" if variant == "softmax_cross_entropy" else "sigmoid" if from_logits else ""
         asked = [name for name in spec.variant if name in self.variants]
@@ -192,9 +200,8 @@ class LossValue(Calculation[Plan, Outputs]):
         rules = f"The loss is {stated.title}, ${formula}$."
         why, formulas = [stated.why], [formula]
         if problem.z:
-            rules = f"Its output{s} ${names.a_vector}$ come{'' if several else 's'} from " + (
-                f"{say.activation_phrase(problem.layer, notation)}. {rules}"
-            )
+            activation = say.activation_phrase(problem.layer, notation)
+            rules = f"Its output{s} ${names.a_vector}$ come{'' if several else 's'} from {activation}. {rules}"
             why.insert(0, ACTIVATIONS[problem.activation].why)
             formulas.insert(0, formula_of(problem.layer, notation))
         return Wording(
@@ -203,14 +210,6 @@ class LossValue(Calculation[Plan, Outputs]):
             formula=(Paragraph(notation.write(" ".join(why))), Equations(tuple(formulas))),
             cue=notation.cue(stated.cue, stated.hinglish),
         )
-
-
-_LOSS_OF: dict[str, Loss] = {
-    "mean_squared": "mean_squared",
-    "cross_entropy": "cross_entropy",
-    "softmax_cross_entropy": "cross_entropy",
-    "binary_cross_entropy": "binary_cross_entropy",
-}
 
 
 def _outputs(problem: Outputs, work: Work) -> Vector:

@@ -14,6 +14,8 @@ SUM, PRODUCT, ATOM = range(3)
 
 # exp and ln are correctly rounded to this many digits: 20 more than the most places that can be asked for.
 _FUNCTIONS = Context(prec=32, Emax=MAX_EMAX, Emin=MIN_EMIN)
+# Printed working can carry more guard digits than that.
+_PRINTED_FUNCTIONS = Context(prec=72, Emax=MAX_EMAX, Emin=MIN_EMIN)
 # e to this power is zero at any number of places, and stays clear of underflow.
 _LOWEST_EXPONENT = Decimal(-10_000)
 
@@ -103,24 +105,30 @@ def total(values: Iterable[Decimal]) -> Decimal:
     return reduce(add, values)
 
 
+def _digits_for(x: Decimal) -> Context:
+    return _PRINTED_FUNCTIONS if isinstance(x, Term) else _FUNCTIONS
+
+
 @lru_cache(maxsize=8192)
-def _exp(x: Decimal) -> Decimal:
-    return _FUNCTIONS.exp(max(_FUNCTIONS.plus(x), _LOWEST_EXPONENT))
+def _exp(x: Decimal, digits: Context) -> Decimal:
+    return digits.exp(max(digits.plus(x), _LOWEST_EXPONENT))
+
+
+@lru_cache(maxsize=8192)
+def _ln(x: Decimal, digits: Context) -> Decimal:
+    return digits.ln(x)
 
 
 def exp(x: Decimal) -> Decimal:
-    return function(_exp(x), "e^{%s}", x, irrational=x != 0)
-
-
-_ln = lru_cache(maxsize=8192)(_FUNCTIONS.ln)
+    return function(_exp(x, _digits_for(x)), "e^{%s}", x, irrational=x != 0)
 
 
 def ln(x: Decimal) -> Decimal:
-    return function(_ln(x), r"\ln(%s)", x, irrational=x != 1)
+    return function(_ln(x, _digits_for(x)), r"\ln(%s)", x, irrational=x != 1)
 
 
 def tanh(x: Decimal) -> Decimal:
-    small = _exp(-2 * x.copy_abs())
+    small = _exp(-2 * x.copy_abs(), _digits_for(x))
     return function(((ONE - small) / (ONE + small)).copy_sign(x), r"\tanh(%s)", x, irrational=x != 0)
 
 
