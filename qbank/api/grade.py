@@ -81,6 +81,7 @@ def _without_collections() -> Iterator[None]:
     try:
         yield
     finally:
+        gc.freeze()  # or the first collections would search them all; each is still freed with its last reference
         if was_on:
             gc.enable()
 

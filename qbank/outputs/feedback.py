@@ -36,7 +36,9 @@ def _booklets(results: Results, progress: Progress | None) -> Iterator[Booklet]:
     for done, (stem, script) in enumerate(zip(stems, scripts, strict=True), 1):
         practice = practice_for(script, record, on_the_exam)
         # One name that no font has must not hold up the class. The file's name still says whose it is.
-        shown = Student(*(words if printable(words) else "" for words in (script.student.id, script.student.name)))
-        yield feedback_booklet(f"{FEEDBACK}/{stem}{ENDING}", record, replace(script, student=shown), practice)
+        id, name = (words if printable(words) else "" for words in (script.student.id, script.student.name))
+        yield feedback_booklet(
+            f"{FEEDBACK}/{stem}{ENDING}", record, replace(script, student=Student(id, name)), practice
+        )
         if progress:
             progress(done, len(scripts))
