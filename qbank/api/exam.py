@@ -8,8 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from qbank.bank.entries import at
-from qbank.errors import QbankError
+from qbank.errors import QbankError, at
 from qbank.outputs import build as building
 from qbank.outputs import workers as working
 from qbank.outputs.build import Build, Progress
@@ -70,14 +69,14 @@ def exam(
     with at(str(file)):
         head = dealer.head()
     with working.workers(building.processes_for(len(takers) * len(dealer.slots), workers)) as pool:
-        draw_all = partial(_draw_apart, pool) if pool.apart else draw_in_turn
+        draw_all = partial(draw_apart, pool) if pool.apart else draw_in_turn
         papers = deal(dealer, takers, before.papers if before else (), draw_all)
         job = building.Job(head, list(takers), papers, printing, singly=per_student, progress=progress)
         built = building.build(job, earlier, pool, force)
     return dataclasses.replace(built, notes=notes + built.notes)
 
 
-def _draw_apart(pool: working.Workers, dealer: Dealer, jobs: list[Job]) -> Iterator[list[Question]]:
+def draw_apart(pool: working.Workers, dealer: Dealer, jobs: list[Job]) -> Iterator[list[Question]]:
     size = max(1, QUESTIONS_A_TASK // len(dealer.slots))
     unplanned = dataclasses.replace(dealer)  # a plugin's plans may not survive the journey, so each worker makes them
     tasks = ((unplanned, jobs[start : start + size]) for start in range(0, len(jobs), size))

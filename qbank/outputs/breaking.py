@@ -7,7 +7,8 @@ from qbank.content.text import tex_width
 
 # Best first: after a relation, then after a comma, then after a sign.
 _BREAKS = (("=", r"\approx", r"\Rightarrow", r"\quad", r"\qquad"), (",",), (" + ", " - "), (r"\times", r"\cdot"))
-_TOKEN = re.compile(r"\\[a-zA-Z]+|\\.| [+-] |.", re.DOTALL)
+# A bracket in \text, or after \left or \right, may have no partner, so it is not a token of its own.
+_TOKEN = re.compile(r"\\text\{[^{}]*\}|\\(?:left|right)[][()]|\\[a-zA-Z]+|\\.| [+-] |.", re.DOTALL)
 _DEPTH = {"{": 1, "(": 1, "[": 1, r"\left": 1, r"\begin": 1, "}": -1, ")": -1, "]": -1, r"\right": -1, r"\end": -1}
 _LIST = re.compile(r"(?<!\\left)(?<!\\sqrt)\[([^\[\]{}\\]*,[^\[\]{}\\]*)\](?![_^])")
 
@@ -32,7 +33,7 @@ def _split(tex: str, room: float, level: int) -> list[str]:
     found, depth = [""], 0
     for token in _TOKEN.findall(tex):
         found[-1] += token
-        depth += _DEPTH.get(token, 0)
+        depth += _DEPTH.get(token.rstrip("()[]") or token, 0)
         if depth == 0 and token in _BREAKS[level]:
             found.append("")
     return [piece for each in found if each.strip() for piece in _split(each, room, level + 1)]

@@ -1,7 +1,7 @@
 """Finding and running the Jinja templates."""
 
 import traceback
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from hashlib import blake2b
@@ -54,6 +54,10 @@ class Markup:
             frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.endswith(".j2")]
             place = f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else f"a template in {overrides}"
             raise QbankError(f"{place}: {error}") from None
+
+    def pieces(self, name: str, **context: Any) -> Iterator[str]:
+        """A built-in template's output, a little at a time."""
+        return _environment(self, None).get_template(f"{self.folder}/{name}").generate(context)
 
     def source(self, name: str, booklet: Booklet, overrides: Path | None) -> Source:
         images: dict[str, bytes] = {}

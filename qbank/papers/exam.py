@@ -54,7 +54,8 @@ class Dealer:
         """A paper's questions in slot order, with no thought of the other papers."""
         questions = dict(kept)
         taken = {question.fingerprint for question in kept.values()}
-        for index in range(len(self.slots)):
+        # Slots with no choice go first, so that a pick never takes a question that another section needs.
+        for index in sorted(range(len(self.slots)), key=lambda index: len(self.slots[index].sources)):
             if index not in kept:
                 questions[index] = self.question(index, version, questions, taken)
                 taken.add(questions[index].fingerprint)
@@ -80,7 +81,8 @@ class Dealer:
                         break
                 else:
                     return replace(question, points=slot.points)
-        raise type(failure)(f"question {index + 1}: {failure}")
+        avoiding = " Those given with --avoid count as used." * (isinstance(failure, RanOut) and bool(self.avoid))
+        raise type(failure)(f"question {index + 1}: {failure}{avoiding}")
 
     def paper(self, version: str, student: Student | None, questions: Sequence[Question]) -> Paper:
         order: list[int] = []
@@ -159,7 +161,8 @@ def deal(
 def _keep_apart(dealer: Dealer, version: str, questions: list[Question], index: int, dealt: set[str]) -> None:
     """Draw a question again if a classmate has its numbers. When the slot runs out, a new round begins."""
     question = questions[index]
-    if question.answer and question.fingerprint in dealt:
+    has_numbers = question.answer and not all(each.family.fixed for each in dealer.slots[index].sources)
+    if has_numbers and question.fingerprint in dealt:
         own = {each.fingerprint for each in questions}
         try:
             questions[index] = dealer.question(index, version, dict(enumerate(questions)), own, dealt)

@@ -9,9 +9,8 @@ from msgspec import field
 from msgspec.structs import replace
 
 from qbank import limits
-from qbank.bank.entries import at
 from qbank.bank.prose import checked_blocks
-from qbank.errors import QbankError
+from qbank.errors import QbankError, at
 from qbank.papers.record import PaperSize
 from qbank.questions.conventions import read_conventions, usual_file
 from qbank.questions.spec import Spec

@@ -7,8 +7,7 @@ from typing import Any
 
 from qbank import limits
 from qbank.bank import Bank, OwnQuestion, load_bank
-from qbank.bank.entries import at
-from qbank.errors import QbankError
+from qbank.errors import QbankError, at
 from qbank.families import family_named
 from qbank.papers.exam_file import Exam, Section
 from qbank.papers.record import Division
