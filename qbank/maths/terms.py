@@ -105,30 +105,27 @@ def total(values: Iterable[Decimal]) -> Decimal:
     return reduce(add, values)
 
 
-def _digits_for(x: Decimal) -> Context:
-    return _PRINTED_FUNCTIONS if isinstance(x, Term) else _FUNCTIONS
-
-
 @lru_cache(maxsize=8192)
-def _exp(x: Decimal, digits: Context) -> Decimal:
+def _exp(x: Decimal, printed: bool) -> Decimal:
+    digits = _PRINTED_FUNCTIONS if printed else _FUNCTIONS
     return digits.exp(max(digits.plus(x), _LOWEST_EXPONENT))
 
 
 @lru_cache(maxsize=8192)
-def _ln(x: Decimal, digits: Context) -> Decimal:
-    return digits.ln(x)
+def _ln(x: Decimal, printed: bool) -> Decimal:
+    return (_PRINTED_FUNCTIONS if printed else _FUNCTIONS).ln(x)
 
 
 def exp(x: Decimal) -> Decimal:
-    return function(_exp(x, _digits_for(x)), "e^{%s}", x, irrational=x != 0)
+    return function(_exp(x, isinstance(x, Term)), "e^{%s}", x, irrational=x != 0)
 
 
 def ln(x: Decimal) -> Decimal:
-    return function(_ln(x, _digits_for(x)), r"\ln(%s)", x, irrational=x != 1)
+    return function(_ln(x, isinstance(x, Term)), r"\ln(%s)", x, irrational=x != 1)
 
 
 def tanh(x: Decimal) -> Decimal:
-    small = _exp(-2 * x.copy_abs(), _digits_for(x))
+    small = _exp(-2 * x.copy_abs(), isinstance(x, Term))
     return function(((ONE - small) / (ONE + small)).copy_sign(x), r"\tanh(%s)", x, irrational=x != 0)
 
 
