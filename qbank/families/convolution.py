@@ -128,11 +128,11 @@ class Convolution(Calculation[Plan | Difficulty, Scan]):
         return replace(problem, kernel=kernel, kernel_size=(), b=plan.b.draw(1, rng)[0] if plan.b else None)
 
     def vet(self, problem: Scan, values: Values, places: int) -> None:
-        if problem.x and (len(set(values["y"])) < 3 or not all(values["y"])):
+        if problem.x and (len(set(values["y"])) < len(values["y"]) or not all(values["y"])):
             raise Redraw("the outputs repeat or come to 0")
 
     def featured(self, problem: Scan) -> dict[str, float]:
-        return {each.name: 0.3 for each in (m.STRIDE_IGNORED, m.ONE_SIDE_PADDED, m.KERNEL_FLIPPED)}
+        return {m.STRIDE_IGNORED.name: 0.2, m.ONE_SIDE_PADDED.name: 0.1, m.KERNEL_FLIPPED.name: 0.3}
 
     def believable(self, problem: Scan, values: Values) -> bool:
         if not problem.x:

@@ -28,7 +28,7 @@ from qbank.questions.spec import Spec
 MOST_INPUTS = 6
 MOST_EXAMPLES = 12
 MOST_PRESENTATIONS = 100
-EXAMPLE_ATTEMPTS = 30
+CANDIDATES = 20  # points to choose the examples from
 NO_EXAMPLES = Epoch((), ())
 
 
@@ -119,7 +119,7 @@ class Perceptron(Calculation[Plan, Epoch]):
     def draw(self, plan: Plan, rng: Generator) -> Epoch:
         w, (b,) = plan.w.draw(plan.inputs, rng), plan.b.draw(1, rng)
         start = replace(plan.empty, w=w, b=b, lr=plan.lr)
-        numbers = iter(plan.x.draw(plan.inputs * EXAMPLE_ATTEMPTS, rng))
+        numbers = iter(plan.x.draw(plan.inputs * CANDIDATES, rng))
         points = list(dict.fromkeys(zip(*[numbers] * plan.inputs, strict=True)))
         if len(points) < plan.examples:
             raise Redraw(f"there are fewer than {plan.examples} different inputs")
@@ -140,7 +140,7 @@ class Perceptron(Calculation[Plan, Epoch]):
             raise Redraw("the learning rate is so large that the errors grow")
 
     def featured(self, problem: Epoch) -> dict[str, float]:
-        return {each.name: 0.3 for each in (m.FIXED_CHANGE, m.UPDATE_WHEN_RIGHT)}
+        return {each.name: 0.15 for each in (m.FIXED_CHANGE, m.UPDATE_WHEN_RIGHT)}
 
     def checked(self, problem: Epoch) -> Epoch:
         inputs = _checked_sizes(problem)
@@ -205,20 +205,23 @@ class Perceptron(Calculation[Plan, Epoch]):
 
 def _one_right(start: Epoch, points: list[Vector], plan: Plan, rng: Generator) -> tuple[list[Vector], list[Decimal]]:
     """Examples of which the perceptron gets just one right, so that every version has as many updates."""
-    right, tie = rng.integers(plan.examples, size=2)
+    right, needs_tie = rng.integers(plan.examples), plan.tie
     w, b, x, target = start.w, start.b, [], []
     for index in range(plan.examples):
-        on_edge = plan.tie and index == tie
-        point = next((each for each in points if (sum(map(mul, w, each), b) == 0) == on_edge), None)
+        tie = next((each for each in points if not sum(map(mul, w, each), b)), None) if needs_tie else None
+        point = tie or next((each for each in points if sum(map(mul, w, each), b)), None)
         if point is None:
-            raise Redraw("no example lies on the boundary" if on_edge else "every example lies on the boundary")
+            raise Redraw("every example lies on the boundary")
         points.remove(point)
-        fired = start.at_zero == 1 if on_edge else sum(map(mul, w, point), b) > 0
+        needs_tie = needs_tie and not tie
+        fired = start.at_zero == 1 if tie else sum(map(mul, w, point), b) > 0
         a, other = (ONE, start.low) if fired else (start.low, ONE)
         x.append(point)
         target.append(a if index == right else other)
         change = start.lr * (target[-1] - a)
         w, b = tuple(old + change * value for old, value in zip(w, point, strict=True)), b + change
+    if needs_tie:
+        raise Redraw("no example lies on the boundary")
     return x, target
 
 
