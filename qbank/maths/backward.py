@@ -78,7 +78,7 @@ def _output_delta(problem: Problem, name: Loss, output: Output, work: Work) -> V
         y = (ZERO,) * len(y)
     by, reversed_ = divisor(name, len(a), work), work.slips(m.ERROR_REVERSED, ahead=1)
     if cancels(name, output.activation):
-        work.step(f"{names.heading('find')} the delta. The activation's derivative cancels against the loss's.")
+        work.step(f"{names.heading('find')} the delta, in which the derivatives cancel.")
         if work.slips(m.STOPPED_AT_OUTPUT):
             return tuple(derivative(name, value, target, 1) for value, target in zip(a, y, strict=True))
         delta = tuple(map(work.let, names.delta, _cancelled(name, a, y, output)))
@@ -110,7 +110,7 @@ def _cancelled(name: Loss, a: Vector, y: Vector, output: Output) -> list[Decimal
 def _hidden_delta(problem: Problem, number: int, delta: Vector, dW: Matrix, work: Work) -> Vector:
     """The deltas of the layer before layer `number`."""
     W, names = problem.layers[number - 1].W, names_of(problem, number - 1, work.notation)
-    work.step(f"{names.heading('bring')} layer {number}'s delta back, through its weights before any update.")
+    work.step(f"{names.heading('bring')} each delta back through the old weights.")
     if problem.lr is not None and work.slips(m.UPDATED_WEIGHTS_USED):
         W = tuple(tuple(w - problem.lr * g for w, g in zip(*rows, strict=True)) for rows in zip(W, dW, strict=True))
     if len(W) == len(W[0]) > 1 and work.slips(m.BACK_TRANSPOSED):
@@ -134,11 +134,11 @@ def _gradients(problem: Problem, number: int, delta: Vector, work: Work) -> tupl
     notation, W = work.notation, problem.layers[number - 1].W
     names, db = names_of(problem, number, notation), tuple(map(notation.shown_bias, delta))
     if problem.update_bias:
-        work.step(f"{names.heading('take')} the delta as the <bias>'s gradient<| with its sign changed>.")
+        work.step(f"{names.heading('take')} <|minus >delta as the <bias>'s gradient.")
         db = tuple(work.let(notation.partial(b, inline=True), g) for b, g in zip(names.b, db, strict=True))
     db = work.result(bias_name("d", number, notation), db)
 
-    work.step(f"{names.heading('multiply')} the delta by each weight's input to get that weight's gradient.")
+    work.step(f"{names.heading('multiply')} delta by input for each weight's gradient.")
     x = problem.x if number == 1 else work.carried(f"a[{number - 1}]")
     if number > 1 and work.slips(m.Z_FOR_INPUT):
         x = work.values[f"z[{number - 1}]"]

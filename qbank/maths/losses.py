@@ -131,12 +131,12 @@ def _probability(j: int, outcome: int, names: LayerNames) -> str:
 
 def _logs(wanted: list[tuple[int, int]], a: Vector, names: LayerNames, work: Work) -> list[Decimal]:
     if not all(outcome for _, outcome in wanted):
-        work.step("Find the probability of a 0, $1 - <a>$, where the target calls for it.")
+        work.step("Where the target is not 1, find the probability of a 0.")
     probabilities = [a[j] if outcome else work.let(_probability(j, 0, names), 1 - a[j]) for j, outcome in wanted]
     work.step(
-        "Take the natural logarithm of the probability given to the target."
+        "Take the logarithm of the target's probability."
         if len(wanted) == 1
-        else "Take the natural logarithm of each probability that counts."
+        else "Take the logarithm of each probability that counts."
     )
     if work.slips(m.LOG_SKIPPED):
         return [-p for p in probabilities]
