@@ -2,11 +2,13 @@
 
 import random
 import re
+import shutil
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from playwright.sync_api import sync_playwright
 from scipy import stats
 from sittings import CLASS, cells, drawn_exam, graded, posed, read_rows, responses, small_exam
 from support import ENGINES, needs, pdf_text, refusal, run
@@ -156,6 +158,21 @@ def test_the_report_gives_the_statistics_of_the_marks(tmp_path):
     assert "too small for discrimination and reliability, so they are left out" in report_text(tmp_path)
     graded(tmp_path, list(map(script, record.papers)))
     assert not re.search(r"\b(nan|inf|None)\b", report_text(tmp_path))
+
+
+@needs("chromium")
+def test_the_report_fits_a_phone_and_asks_for_nothing(tmp_path):
+    record = drawn_exam(tmp_path, MIXED, 12)
+    graded(tmp_path, [script(paper, first_mistake) for paper in record.papers])
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page, asked = browser.new_page(viewport={"width": 320, "height": 640}), []
+        page.on("request", lambda request: asked.append(request.url))
+        page.goto((tmp_path / "report.html").as_uri())
+        assert page.evaluate("document.documentElement.scrollWidth") == 320
+        assert page.locator(".items .bar").first.bounding_box()["width"] > 100
+        assert page.locator(".histogram rect").first.is_visible()
+    assert asked == [(tmp_path / "report.html").as_uri()]
 
 
 def test_the_imports_have_each_platforms_shape(tmp_path):

@@ -132,6 +132,17 @@ def test_ids_that_differ_only_in_zeros_or_case_are_kept_apart(tmp_path):
     assert scores(tmp_path, f"{HEADER}0041,,,,1\n041,,,,2\nc@example.edu,,,,3") == {"041": "2", "0041": "1", "x": "3"}
 
 
+def test_swapped_papers_and_an_untyped_question_are_noted(exam):
+    header = "student,version,1,2a,2b,3\n"
+    assert "row 3, column version: the paper made for 0042 was sat in row 2" in faults(
+        exam, f"{header}41,42,A,,,1\n42,,A,,,1"
+    )
+    assert graded(exam, f"{header}41,42,A,,,1\n42,41,A,,,1")["0041"]["version"] == "0042"
+    page = (exam / "report.html").read_text(encoding="utf-8")
+    assert "0041 is marked on the paper made for 0042" in page
+    assert "nobody answered question 2." in page
+
+
 def test_without_a_roster_each_row_gives_its_version(tmp_path):
     small_exam(tmp_path, [None, None])
     assert "there is no 'version' column" in faults(tmp_path, CLEAN)

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from qbank.marking.cells import takes_mark
 from qbank.marking.items import Item
 from qbank.marking.scripts import Marked, Script
 from qbank.marking.statistics import discrimination, reliability
@@ -78,7 +77,7 @@ def analyse(scripts: Sequence[Script]) -> Analysis:
                 students=len(versions),
                 difficulty=float(sum(each.score for each in versions) / (sum(each.out_of for each in versions) or 1)),
                 discrimination=discrimination(marks, column),
-                blank=sum(map(_left_blank, versions)),
+                blank=sum(each.blank for each in versions),
                 commonest=next(iter(tallies), None),
             )
         )
@@ -105,10 +104,6 @@ def analyse(scripts: Sequence[Script]) -> Analysis:
         explained=sum(bool(answer.slips) for answer in answers),
         carried=outcomes["carried"],
     )
-
-
-def _left_blank(marked: Marked) -> bool:
-    return not takes_mark(marked.question) and all(answer.outcome == "blank" for answer in marked.answers)
 
 
 def _tallies(questions: Sequence[tuple[str, Marked]]) -> list[Tally]:

@@ -61,7 +61,8 @@ class _Reader:
         self.absent: list[Student] = []
         self.faults: dict[str, None] = {}  # these two are sets that keep their order
         self.notes: dict[str, None] = {}
-        self.rows_of: dict[str, int] = {}
+        self.student_rows: dict[str, int] = {}
+        self.paper_rows: dict[str, int] = {}
         self.id_column = self._id_column()
         self.name_column = table.column(*NAME_HEADINGS)
         self.version_column = table.column(*VERSION_HEADINGS)
@@ -157,13 +158,11 @@ class _Reader:
             self.absent.append(student)
             return
         with self._at(row, self.version_column):
-            paper = self.register.paper(student, row.cell(self.version_column))
+            paper = self._paper(row, student)
         if paper is None:
             return
         if not said:
             self._note(row, None, f"{student.id} has no answers and scores 0. Type '{ABSENT}' if they were away.")
-        if paper.student not in (None, student):
-            self._note(row, self.version_column, f"{student.id} is marked on the paper made for {paper.version}.")
         entries = {
             number: self._entries(row, number, paper.questions[number - 1]) for number in self.kept[paper.version]
         }
@@ -174,10 +173,18 @@ class _Reader:
 
     def _student(self, row: Row) -> Student:
         student = self.register.student(row.cell(self.id_column), row.cell(self.name_column))
-        first = self.rows_of.setdefault(student.id if self.register.roster else plain_id(student.id), row.number)
+        first = self.student_rows.setdefault(student.id if self.register.roster else plain_id(student.id), row.number)
         if first != row.number:
             raise QbankError(f"student {student.id[:40]} is repeated from row {first}. Keep one of the two rows.")
         return student
+
+    def _paper(self, row: Row, student: Student) -> Paper:
+        paper = self.register.paper(student, row.cell(self.version_column))
+        if paper.student and (first := self.paper_rows.setdefault(paper.version, row.number)) != row.number:
+            raise QbankError(f"the paper made for {paper.version} was sat in row {first}, and there is only one.")
+        if paper.student not in (None, student):
+            self._note(row, self.version_column, f"{student.id} is marked on the paper made for {paper.version}.")
+        return paper
 
     def _entries(self, row: Row, number: int, question: Question) -> tuple[Entry, ...]:
         parts = (None,) if question.options or takes_mark(question) else question.parts

@@ -32,8 +32,6 @@ def mark_class(
         raise QbankError(
             f"negative is the share of its marks that a wrong choice costs, from 0 to 1, not {plain(negative)}."
         )
-    if not any(paper.questions for paper in record.papers):
-        raise QbankError("the record has no questions to mark.")
     items = paper_items(record)
     every_item = {item for in_order in items.values() for item in in_order}
     dropped = items_named(drop, every_item)
@@ -50,6 +48,14 @@ def mark_class(
     roster = {paper.student.id: place for place, paper in enumerate(record.papers) if paper.student}
     scripts.sort(key=lambda script: roster.get(script.student.id, 0))
     out_of = max(script.out_of for script in scripts)
-    return Results(
-        record, scripts, read.absent, sorted(every_item - dropped), sorted(dropped), out_of, negative, read.notes
-    )
+    notes = [*_unanswered(scripts), *read.notes]
+    return Results(record, scripts, read.absent, sorted(every_item - dropped), sorted(dropped), out_of, negative, notes)
+
+
+def _unanswered(scripts: list[Script]) -> list[str]:
+    """A question that a whole class left blank has more likely not been typed in."""
+    sat = {marked.item for script in scripts for marked in script.marked}
+    answered = {marked.item for script in scripts for marked in script.marked if not marked.blank}
+    return [
+        f"nobody answered question {item.label}. Have its answers been typed in?" for item in sorted(sat - answered)
+    ]

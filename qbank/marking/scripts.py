@@ -42,6 +42,10 @@ class Marked(Struct, frozen=True, gc=False):
     score: Decimal
     out_of: Decimal
 
+    @property
+    def blank(self) -> bool:
+        return all(answer.outcome == "blank" for answer in self.answers)
+
 
 class Script(Struct, frozen=True):
     student: Student
