@@ -20,6 +20,7 @@ from qbank.content.text import literal
 from qbank.documents.fields import Choice, Choices
 from qbank.outputs.moodle import gap
 from qbank.outputs.platform import PlatformHtml
+from qbank.papers.record import fingerprints_in, read_record
 
 FILES = {"moodle": "quiz.xml", "canvas": "quiz.zip"}
 both = pytest.mark.parametrize("platform", FILES)
@@ -285,6 +286,15 @@ def test_a_seed_gives_the_same_bytes_and_is_not_in_them(platform, tmp_path):
     assert "48151623" not in (repr(read_canvas(one.file)) if platform == "canvas" else one.file.read_text("utf-8"))
 
 
+def test_an_export_holds_the_paper_exams_questions_unless_told_to_avoid_them(tmp_path):
+    exam = exam_file(tmp_path, NEURON + "count = 2\n")
+    run("exam", exam, "--versions", 3, "--format", "json", "-o", tmp_path / "paper")
+    run("export", "moodle", exam, "--versions", 3, "--workers", 2, "-o", tmp_path / "same.xml")
+    run("export", "moodle", exam, "--versions", 3, "--avoid", tmp_path / "paper", "-o", tmp_path / "other.xml")
+    assert read_record(tmp_path / "same.xml.record.json") == read_record(tmp_path / "paper")
+    assert not fingerprints_in(tmp_path / "other.xml.record.json") & fingerprints_in(tmp_path / "paper")
+
+
 def test_records_stand_side_by_side_and_none_is_replaced_unasked(tmp_path):
     exam, paper_record = exam_file(tmp_path, NEURON), tmp_path / "record.json"
     paper_record.write_text("a paper exam", encoding="utf-8")
@@ -323,4 +333,16 @@ def test_the_default_place_is_a_new_folder_and_a_folder_can_be_given(tmp_path, m
         "output/exam-canvas-2/exam.zip",
         "output/exam.zip",
     ]
-    assert "versions must be from 1" in refusal("export", "moodle", exam, "--versions", 0)
+
+
+@pytest.mark.parametrize("versions", [0, 5_001])
+def test_too_few_or_too_many_versions_are_refused(versions, tmp_path):
+    exam = exam_file(tmp_path, NEURON + "count = 2\n")
+    assert "must be from 1 to 10,000" in refusal("export", "moodle", exam, "--versions", versions, "-o", tmp_path)
+
+
+@both
+def test_a_title_cannot_break_the_xml(platform, tmp_path):
+    exam = exam_file(tmp_path, f'title = "/A\\u0001\\uffff{"/" * 150}B"\nduration = "until noon"\n{NEURON}')
+    assert len(pools(platform, exam)) == 1
+    assert platform == "moodle" or "time_limit" not in read_canvas(tmp_path / "quiz.zip").settings

@@ -1,20 +1,30 @@
 """Exporting an exam to Moodle or Canvas."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace
+
+from qbank import limits
+from qbank.api.exam import draw_apart
+from qbank.bank.entries import at
 from qbank.documents.quiz import quiz_of
 from qbank.errors import QbankError, unknown
 from qbank.outputs import canvas, moodle
+from qbank.outputs import workers as working
+from qbank.outputs.build import Progress, processes_for
 from qbank.outputs.folder import new_folder, write_files
-from qbank.papers.exam import draw_exam
+from qbank.papers.exam import Dealer, deal, draw_in_turn, takers_of
 from qbank.papers.exam_file import read_exam
-from qbank.papers.record import FILE_NAME, Record, encode_record
+from qbank.papers.record import FILE_NAME, Record, encode_record, fingerprints_in
 from qbank.papers.seeds import exam_seed
 from qbank.reading import slug
 
 PLATFORMS = {"moodle": moodle, "canvas": canvas}
 USUAL_VERSIONS = 30
+MOST_QUESTIONS = 10_000  # counting every version; no site would take a larger file
 
 
 @dataclass(frozen=True)
@@ -32,9 +42,15 @@ def export(
     versions: int = USUAL_VERSIONS,
     output: str | Path | None = None,
     seed: int | None = None,
+    avoid: str | Path | Sequence[str | Path] = (),
     force: bool = False,
+    workers: int | None = 0,
+    progress: Progress | None = None,
 ) -> Export:
-    """Write an exam file as an import, and its record. The arguments are the options of `qbank export`."""
+    """Write an exam file as an import, and its record.
+
+    The arguments are the options of `qbank export`; see `exam` for `workers`.
+    """
     if (name := slug(platform)) not in PLATFORMS:
         raise unknown("platform", platform, PLATFORMS)
     file, writer = Path(file), PLATFORMS[name]
@@ -42,17 +58,32 @@ def export(
     path = new_folder(f"{file.stem}-{name}") if output is None else Path(output)
     if output is None or path.is_dir():
         path /= file.stem + writer.ENDING
-    if path.suffix.lower() != writer.ENDING and (path.exists() or path.suffix.lower() == ".json"):
+    # Named after the whole file name, so that it is neither a paper exam's record nor the other platform's.
+    record_file, ending = path.with_name(f"{path.name}.{FILE_NAME}"), path.suffix.lower()
+    foreign = ending in (".json", ".xml", ".zip") or (path.exists() and not record_file.exists())
+    if ending != writer.ENDING and foreign:
         raise QbankError(f"{path} is not a name for a {name.title()} import. Give one that ends in {writer.ENDING}.")
 
-    record = draw_exam(exam, exam_seed(file, exam, seed), versions)
-    data, pools = writer.export(quiz_of(record))
-    # Named after the whole file name, so that it is neither a paper exam's record nor the other platform's.
-    record_file, saved = path.with_name(f"{path.name}.{FILE_NAME}"), encode_record(record)
+    dealer = Dealer(exam, exam_seed(file, exam, seed), fingerprints_in(avoid))
+    with at(str(file)):
+        record = _drawn(dealer, versions, workers, progress)
+        data, pools = writer.export(quiz_of(record))
+    saved = encode_record(record)
     if not force:
         _protect(record_file, saved, path, data)
     write_files(path.parent, {record_file.name: saved, path.name: data})
     return Export(path, record_file, record, pools)
+
+
+def _drawn(dealer: Dealer, versions: int, workers: int | None, progress: Progress | None) -> Record:
+    takers, papers = takers_of(versions), []
+    limits.within("the number of questions in all versions", versions * len(dealer.slots), 1, MOST_QUESTIONS)
+    with working.workers(processes_for(versions * len(dealer.slots), workers)) as pool:
+        for paper in deal(dealer, takers, draw_all=partial(draw_apart, pool) if pool.apart else draw_in_turn):
+            papers.append(paper)
+            if progress:
+                progress(len(papers), versions)
+    return replace(dealer.head(), papers=tuple(papers))
 
 
 def _protect(record_file: Path, record: bytes, path: Path, data: bytes) -> None:

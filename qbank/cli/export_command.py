@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from qbank.cli import options
+from qbank.cli import building, options
 
 NEXT = {
     "moodle": "Import it into a question bank as Moodle XML, then add one random question from each category.",
@@ -15,7 +15,7 @@ NEXT = {
 
 @click.command("export")
 @click.argument("platform", type=click.Choice(list(NEXT), case_sensitive=False))
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("file", type=click.Path(path_type=Path))
 @click.option("--versions", type=int, metavar="N", help="Versions of each question.  [default: 30]")
 @click.option(
     "-o",
@@ -25,13 +25,16 @@ NEXT = {
     help="A .xml file for Moodle, a .zip for Canvas.  [default: in a new folder in output/]",
 )
 @options.seed
+@building.avoid
 @click.option("--force", is_flag=True, help="Replace an export of other questions, and its record.")
-def command(platform: str, file: Path, **chosen: Any) -> None:
+@building.workers
+def command(platform: str, file: Path, workers: int | None, **chosen: Any) -> None:
     """Turn an exam file into an import for Moodle or Canvas.
 
     Each question becomes a pool of versions, and the platform gives every student one from each pool.
     """
     from qbank.api.export import export
 
-    done = export(platform, file, **options.given(chosen))
+    with building.progress() as progress:
+        done = export(platform, file, workers=workers, progress=progress, **options.given(chosen))
     click.echo("\n".join((*done.pools, f"  {done.file}", f"  {done.record_file}", NEXT[platform])))

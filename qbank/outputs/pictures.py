@@ -4,14 +4,12 @@ from collections.abc import Sequence
 from io import BytesIO
 
 import PIL.Image
-import typst
 
 from qbank.content.blocks import Picture
 from qbank.content.diagrams import draw
 from qbank.content.figures import Figure
 from qbank.documents.document import Booklet, Document, Layout
-from qbank.outputs.embedded import TYPST
-from qbank.outputs.fonts import fonts_for
+from qbank.outputs.embedded import TYPST, compile_pngs
 from qbank.outputs.workers import workers
 
 BORDER = 1  # millimetres
@@ -34,9 +32,7 @@ def pngs(figures: Sequence[Figure]) -> list[bytes]:
 def _batch(figures: Sequence[Figure]) -> list[bytes]:
     booklet = Booklet("pictures", Layout(), (Document(title="Figures", blocks=tuple(map(Picture, figures))),))
     source = TYPST.render("pictures.typ.j2", None, booklet=booklet, border=BORDER)
-    compiler = typst.Compiler(source.encode(), font_paths=fonts_for(source))
-    pages = compiler.compile(format="png", ppi=SCREEN_PPI * SHARPNESS)
-    return [_in_greys(page) for page in (pages if isinstance(pages, list) else [pages]) if page]
+    return list(map(_in_greys, compile_pngs(source, SCREEN_PPI * SHARPNESS)))
 
 
 def _in_greys(png: bytes) -> bytes:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from hashlib import blake2b
 from html import escape
+from io import BytesIO
 from typing import Any
 
 import msgspec
@@ -80,7 +81,10 @@ def inert_words(words: str) -> str:
 def xml_file(folder: str, name: str, html: PlatformHtml, **context: Any) -> bytes:
     """A template's output. All that it is given is escaped, HTML included."""
     filters: dict[str, Any] = {"plain": plain, "content": _content, "text": html.text, "pictures": html.names_in}
-    return _NOT_XML.sub(" ", Markup(folder, filters, autoescape=True).render(name, None, **context)).encode()
+    file = BytesIO()
+    for piece in Markup(folder, filters, autoescape=True).pieces(name, **context):
+        file.write(_NOT_XML.sub(" ", piece).encode())
+    return file.getvalue()
 
 
 def _content(html: str) -> Safe:
