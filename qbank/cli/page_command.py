@@ -33,4 +33,4 @@ def command(families: tuple[str, ...], **chosen: Any) -> None:
     built = page(*families, **options.given(chosen))
     short = " (there are no more)" if len(built.questions) < (chosen["count"] or 0) else ""
     click.echo(f"{counted(len(built.questions), 'question')}{short}, seed {built.seed}")
-    click.echo(f"  {built.file} ({built.file.stat().st_size / 1e6:.1f} MB)")
+    click.echo(f"  {built.file} ({built.file.stat().st_size / 1000:,.0f} kB)")

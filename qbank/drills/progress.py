@@ -47,6 +47,7 @@ class Habit:
 
     label: str
     topic: str  # where it was last made
+    level: Difficulty
     made: int
     avoided: int  # returns since then
     due: int  # it returns once this many questions have been attempted
@@ -87,7 +88,7 @@ class Progress:
         for name, label in attempt.made.items():
             before = self.mistakes.pop(name, None)
             made = before.made + 1 if before else 1
-            self.mistakes[name] = Habit(label, attempt.topic, made, 0, self.attempts + GAPS[0])
+            self.mistakes[name] = Habit(label, attempt.topic, attempt.level, made, 0, self.attempts + GAPS[0])
 
     def _is_due(self, name: str) -> bool:
         habit = self.mistakes.get(name)

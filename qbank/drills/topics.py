@@ -1,6 +1,7 @@
 """What can be practised: each family is a topic, and so are an instructor's own questions."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -17,7 +18,7 @@ from qbank.questions.question import DIFFICULTIES, AnswerKind, Difficulty, Quest
 from qbank.questions.spec import Spec
 
 OWN = "course"  # the topic of the instructor's own questions
-SEARCHED = 10  # own questions to look through for one that shows a mistake
+SEARCHED = 10  # questions to look through for one that shows a mistake
 MARKABLE: tuple[AnswerKind, ...] = ("number", "choice")  # typing a number is the better practice
 
 
@@ -40,10 +41,17 @@ class Topic:
 
     def showing(self, mistake: str, level: Difficulty, taken: set[str], seed: int, *slot: str | int) -> Question | None:
         """A question in which the mistake would show, at this level if it can."""
-        offered = (family for near in self.levels_near(level) for family in self.families[near])
-        for family in islice(dict.fromkeys(each for each in offered if _knows(each, mistake)), SEARCHED):
-            spec = self._spec(family, self.levels_near(level)[0])
-            question = question_showing(family, _local(family, mistake), spec, taken, seed, *slot)
+        levels = self.levels_near(level)
+        # A few ordinary draws are quickest, and also find a mistake that always shares its answer with another.
+        with suppress(Exhausted, Unsuited):
+            for attempt in range(SEARCHED):
+                if mistake in (ordinary := self.draw(levels[0], taken, seed, *slot, attempt)).mistakes:
+                    return ordinary
+        able = dict.fromkeys(family for near in levels for family in self.families[near] if _knows(family, mistake))
+        for family in islice(able, SEARCHED):
+            question = question_showing(
+                family, _local(family, mistake), self._spec(family, levels[0]), taken, seed, *slot
+            )
             if question and question.difficulty in self.families and mistake in _qualified(question).mistakes:
                 return _qualified(question)
         return None

@@ -34,6 +34,7 @@ class Tutor:
         self._fresh = 0  # how many of them revisited nothing
         self._misses = Counter[str]()  # searches for a mistake that found no question
         self._rests_until: dict[str, int] = {}
+        self._barren: dict[tuple[str, str], Exhausted | Unsuited] = {}  # topics and levels that the options rule out
 
     def next(self) -> Turn:
         # The first question is a warm-up.
@@ -63,10 +64,10 @@ class Tutor:
             topics = [topic for topic in self.topics if topic.knows(name)]
             if not topics or number < self._rests_until.get(name, 0):
                 continue
-            topic = max(topics, key=lambda each: each.name == self.progress.mistakes[name].topic)
-            level = self.progress.standing(topic.name).level
+            habit = self.progress.mistakes[name]
+            topic = max(topics, key=lambda each: each.name == habit.topic)
             # A question in words may be the only one on its mistake, so it can return, but not at once.
-            question = topic.showing(name, level, set(self._asked[-RUN:]), self.seed, "revision", number)
+            question = topic.showing(name, habit.level, set(self._asked[-RUN:]), self.seed, "revision", number)
             if question is not None:
                 return Turn(topic, question, name)
             self._misses[name] += 1
@@ -92,10 +93,15 @@ class Tutor:
         failures: list[Exhausted | Unsuited] = []
         for taken in (self._taken, set(self._asked[-RUN:]), set()):
             for level in topic.levels_near(self.progress.standing(topic.name).level):
+                if known := self._barren.get((topic.name, level)):
+                    failures.append(known)
+                    continue
                 try:
                     return topic.draw(level, taken, self.seed, "drill", len(self._asked))
                 except (Exhausted, Unsuited) as failure:
                     failures.append(failure)
+                    if not isinstance(failure, RanOut):
+                        self._barren[topic.name, level] = failure
             if not any(isinstance(failure, RanOut) for failure in failures):
                 break
         raise failures[0]

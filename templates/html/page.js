@@ -139,7 +139,7 @@ function finish() {
   const { topic } = round.question, before = progress.standing(topic).level, due = progress.due();
   record();
   const { level } = progress.standing(topic);
-  if (level !== before && !$("level").value) {
+  if (level !== before && !$("level").value && DATA.questions.some((each) => each.topic === topic && each.level === level)) {
     log("news", `<p><strong>${rank(level) > rank(before) ? "Level up" : "A step back"}:</strong> ${escaped(topic)} questions are now ${level}.</p>`);
   }
   for (const name of due.filter((each) => mistakeNamed(each) && progress.mistakes.has(each) && progress.cleared(each))) {
