@@ -44,7 +44,7 @@ def faults(folder, table, *options):
         CLEAN.replace("\n00", "\n"),
         CLEAN.replace("\n", ",\n").replace(",\n", "\n", 1),
         CLEAN.replace("0042", f"{HEADER}0042"),
-        f"Quiz marks;\n\n Student ID ;Q1;2 (a);2 (b);Q3\n41.0; {KEY.lower()} ;,9;0,711;4/4\n;;\n'0042;{SLIP};1;0,731;2,5",
+        f"Quiz;\n\n Student ID ;Q1;2 (a);2 (b);Q3\n41.0; {KEY.lower()} ;,9;0,711;4/4\n;;\n'0042;{SLIP};1;0,731;2,5",
         f"3\t2b\t2a\t1\tTimestamp\tID\n2.5\t.731\t1\t{SLIP}\tnoon\t0042\n4\t.711\t9/10\t{KEY}\tnoon\t0041\n",
         f"student,1,2,3\n0041,{KEY},0.9; 0.711,4\n0042,{SLIP},z=1 a=0.731,2.5\n",
         f'Student,ID,1a,2a,2b,3\n"Müller, Zoë",0041,{KEY},0.9,0.711,4\n"O\'Neill, Seán",0042,{SLIP},1,0.731,2.5\n',
