@@ -41,6 +41,8 @@ def everything():
         *(rf"\left\l{name} x \right\r{name}" for name in ("angle", "floor", "ceil", "brace", "Vert")),
         *(rf"\begin{{{name}}} 1 & x \\ y & 2 \end{{{name}}}" for name in known.ENVIRONMENTS),
         *re.split(" ; |\n", TRAPS.strip()),
+        # Long enough to be broken over lines, after brackets that have no partner.
+        r"a) + \left.b\right] + " + r"\frac{a + b, c = d}{e} + " * 16 + "f",
     ]
 
 
