@@ -11,6 +11,7 @@ from mpmath import mpf
 from printed import value_of
 
 from qbank.bank.formulas import Formula
+from qbank.bank.functions import settled
 from qbank.bank.tex import checked_maths
 from qbank.bank.variables import filled, usual_symbol
 from qbank.errors import QbankError
@@ -61,7 +62,7 @@ def test_a_formula_and_its_printed_form_have_the_value_that_python_gives(text):
     python = re.sub(r"\b\d[\d.]*", r"mpf('\g<0>')", text).replace("^", "**").replace("lambda", "rate")
     true = eval(python, {"mpf": mpf, "x": mpf("-1.5"), "y": mpf("0.4"), "rate": mpf(3), **ORACLE})
     close = 1e-18 * max(1, abs(true))
-    assert abs(mpf(str(quick)) - true) < close and quick == written
+    assert abs(mpf(str(quick)) - true) < close and abs(mpf(str(written)) - true) < 1e-50 * max(1, abs(true))
     checked_maths(written.tex)
     checked_maths(Formula(text, VALUES).tex({"x": "x^{[1]}", "y": "y", "lambda": r"\lambda"}))
     if "log" not in text and text.count("abs") < 2:  # the reader of printed lines knows neither
@@ -79,11 +80,12 @@ def test_a_formula_and_its_printed_form_have_the_value_that_python_gives(text):
         ("1 / 3 * 3", "1"),
         ("floor(1 / 3 * 3) + ceil(sqrt(2)^2) + sign(x)", "2"),
         ("log2(8) + log10(1000) + 9^0.5", "9"),
+        ("log2(1024) + log2(0.125) + log10(0.01)", "5"),
         ("e^0 + MAX(1, 5, 2)", "6"),
     ],
 )
 def test_exact_values(text, expected):
-    assert value(text) == Decimal(expected)
+    assert value(text, written=True) == settled(value(text)) == Decimal(expected)
 
 
 @pytest.mark.parametrize(

@@ -225,3 +225,9 @@ def test_a_fixed_problem_can_be_a_training_step(tmp_path):
     (question,) = draws(own(tmp_path, keys), 1, answer="number")
     assert question.answer["new W[1]"] == (Decimal("0.29"),)  # 0.5 - 0.1 × (1.7 - 1) × 3
     working_is_true(question)
+
+
+def test_a_root_or_log_is_called_exact_only_if_it_is(tmp_path):
+    family = own(tmp_path, parametrised("a = [4, 5]", "sqrt(a) + log2(a) + a^0.5"))
+    lines = {each.solution.steps[0].lines[0].rpartition("}")[2] for each in draws(family, 20)}
+    assert lines == {" = 6", r" \approx 6.794"}

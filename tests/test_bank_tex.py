@@ -42,7 +42,7 @@ def everything():
         *(rf"\begin{{{name}}} 1 & x \\ y & 2 \end{{{name}}}" for name in known.ENVIRONMENTS),
         *re.split(" ; |\n", TRAPS.strip()),
         # Long enough to be broken over lines, after brackets that have no partner.
-        r"a) + \left.b\right] + " + r"\frac{a + b, c = d}{e} + " * 16 + "f",
+        r"a) + \left(b\right] + " + r"\frac{a + b, c = d}{e} + " * 16 + "f",
     ]
 
 

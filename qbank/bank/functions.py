@@ -8,12 +8,12 @@ from operator import add, eq, ge, gt, le, lt, mul, ne, neg, sub, truediv
 from qbank import limits
 from qbank.maths import terms
 from qbank.maths.terms import PRODUCT, Term, function
-from qbank.numbers import ONE, ZERO, decimals, rounded
+from qbank.numbers import ARITHMETIC, ONE, ZERO, rounded
 
 LARGEST = Decimal(10) ** 15  # of any value along the way
 LARGEST_EXPONENT = 1000
 
-_ROOTS = Context(prec=32)  # as many digits as exp and ln have
+_QUICK = Context(prec=32)  # as many digits as exp and ln have
 _SLOW = 25  # the cost of a function that is computed digit by digit, where a sum costs 1
 
 
@@ -38,35 +38,29 @@ def _exp(x: Decimal) -> Decimal:
     return value
 
 
-def _inexact(value: Decimal) -> bool:
-    return decimals(value) > limits.DECIMALS or len(value.normalize(_ROOTS).as_tuple().digits) > limits.DECIMALS
+def _digits_for(x: Decimal) -> Context:
+    """Printed working can carry many guard digits, and the other passes need to be quick."""
+    return ARITHMETIC if isinstance(x, Term) else _QUICK
 
 
 def _power(base: Decimal, exponent: Decimal) -> Decimal:
     if exponent.copy_abs() > LARGEST_EXPONENT:
         raise OverflowError
-    if exponent == exponent.to_integral_value():
+    if isinstance(base, Term) or exponent == exponent.to_integral_value():
         return base**exponent
-    value = _ROOTS.power(_ROOTS.plus(base), _ROOTS.plus(exponent))
-    if not isinstance(base, Term):
-        return value
-    power = function(value, "%s", base ** terms.term(exponent), irrational=_inexact(value))
-    assert isinstance(power, Term)
-    power.binding = PRODUCT
-    return power
+    return _QUICK.power(_QUICK.plus(base), _QUICK.plus(exponent))
 
 
 def _sqrt(x: Decimal) -> Decimal:
-    return function(root := _ROOTS.sqrt(x), r"\sqrt{%s}", x, irrational=_inexact(root))
+    return function(_digits_for(x).sqrt(x), r"\sqrt{%s}", x)
 
 
 def _log(base: int) -> Operation:
-    ln_base = _ROOTS.ln(base)
+    ln_base = ARITHMETIC.ln(base)
 
     def log(x: Decimal) -> Decimal:
-        value = _ROOTS.divide(_ROOTS.ln(x), ln_base)
-        whole = value.is_finite() and settled(value) == value.to_integral_value()
-        return function(value.to_integral_value() if whole else value, rf"\log_{{{base}}}(%s)", x, irrational=not whole)
+        digits = _digits_for(x)
+        return function(digits.divide(digits.ln(x), ln_base), rf"\log_{{{base}}}(%s)", x)
 
     return Operation(log, cost=_SLOW)
 
