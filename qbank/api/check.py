@@ -14,10 +14,10 @@ from qbank.bank.audit import Audit
 from qbank.errors import QbankError
 from qbank.families import family_named
 from qbank.papers.sheet import draw_question
+from qbank.questions.conventions import spec_of
 from qbank.questions.family import Family
 from qbank.questions.question import DIFFICULTIES, AnswerKind, Question
 from qbank.questions.spec import Spec
-from qbank.reading import convert
 
 USUAL_DRAWS = 300
 MOST_DRAWS = 20_000
@@ -33,7 +33,7 @@ def audits(
 ) -> Iterator[Audit]:
     """The same, one at a time. `family` names families to check as well; the constraints are those of a section."""
     limits.within("the number of draws", count, 10, MOST_DRAWS)
-    spec = convert(constraints, Spec)
+    spec = spec_of(constraints)
     families = list(map(family_named, [family] if isinstance(family, str) else family))
     own = list(bank_at(paths).questions.values()) if paths or not families else []
     if not own and not families:
