@@ -8,7 +8,7 @@ import pytest
 from given_problems import check_against_oracle, numbers, values_of, wrong_answers
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from mpmath import mpf
+from mpmath import mpf, workdps
 from oracles.backprop import loss_of, trained
 from oracles.network import forward
 from pytest import approx
@@ -90,6 +90,7 @@ def test_extreme_logits(z, activation, target, loss, value, delta):
     assert values_of({"z": z, "activation": activation, "target": target, "loss": loss})["loss"] == [value]
 
 
+@workdps(140)
 def test_many_guard_digits_are_all_true():
     check_against_oracle(logits(["50", "0.5"], "bipolar_sigmoid", ["0", "0.3"], "binary_cross_entropy"))
 
