@@ -4,27 +4,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from qbank.bank import Bank, OwnQuestion, load_bank
-from qbank.bank.loading import is_exam
+from qbank.bank import OwnQuestion
 from qbank.errors import QbankError, unknown
 from qbank.families import family_named, family_names
 from qbank.maths.activations import ACTIVATIONS
 from qbank.maths.notation import Conventions, notation
 from qbank.outputs.terminal import sentence
-from qbank.papers.exam_file import read_exam
+from qbank.papers.choosing import bank_at
 from qbank.questions.family import Family
 from qbank.questions.question import DIFFICULTIES
 from qbank.questions.spec import Spec
 from qbank.reading import convert, slug
-
-USUAL_FILE = Path("questions.toml")  # which `qbank init` writes
-
-
-def bank_at(paths: Sequence[str | Path]) -> Bank:
-    """The questions in files and folders, or in an exam file's bank. With no paths, those in the usual file."""
-    if not paths:
-        return load_bank([USUAL_FILE] if USUAL_FILE.is_file() else [])
-    return load_bank(each for path in map(Path, paths) for each in (read_exam(path).bank if is_exam(path) else [path]))
 
 
 def catalogue(

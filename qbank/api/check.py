@@ -8,11 +8,11 @@ from typing import Any
 from msgspec.structs import replace
 
 from qbank import limits
-from qbank.api.catalogue import bank_at
 from qbank.bank import OwnQuestion
 from qbank.bank.audit import Audit
 from qbank.errors import QbankError
 from qbank.families import family_named
+from qbank.papers.choosing import bank_at
 from qbank.papers.sheet import draw_question
 from qbank.questions.conventions import spec_of
 from qbank.questions.family import Family
