@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from mpmath import mpf, workdps
 from oracles.backprop import loss_of, trained
 from oracles.network import forward
+from promises import working_is_true
 from pytest import approx
 from support import drawn, refusal
 
@@ -92,7 +93,7 @@ def test_extreme_logits(z, activation, target, loss, value, delta):
 
 @workdps(140)
 def test_many_guard_digits_are_all_true():
-    check_against_oracle(logits(["50", "0.5"], "bipolar_sigmoid", ["0", "0.3"], "binary_cross_entropy"))
+    working_is_true(solve(logits([50, "0.5"], "bipolar_sigmoid", [0, "0.3"], "binary_cross_entropy")).question)
 
 
 def test_a_corner_takes_the_flatter_side():
