@@ -99,8 +99,8 @@ def gap(field: Choices | NumberBox, weight: int) -> str:
     if isinstance(field, Choices):
         answers = [(each.right, _in_gap(each.text), each.diagnosis) for each in field.choices]
     else:
-        values = [(field.key, ""), *field.mistakes]
-        answers = [(not said, f"{plain(value)}:{plain(field.tolerance)}", said) for value, said in values]
+        values = [(True, field.key, ""), *((False, value, said) for value, said in field.mistakes)]
+        answers = [(right, f"{plain(value)}:{plain(field.tolerance)}", said) for right, value, said in values]
         # A box is as wide as its longest answer. A long one that nobody gives keeps that from hinting at the key.
         answers += [(False, "-".ljust(BOX_WIDTH, "9") + ":0", field.otherwise), (False, "*", field.otherwise)]
     alternatives = "~".join(f"={text}" if right else f"%0%{text}#{_in_gap(said)}" for right, text, said in answers)
