@@ -43,7 +43,7 @@ def read_text(path: Path) -> str:
 
 def read_data(path: Path) -> Any:
     """A JSON or TOML file, with each fraction kept as the text that was typed."""
-    text = read_text(path)
+    text = read_text(path).replace("\u00a0", " ")  # as pasted from a web page
     is_json = path.suffix.lower() == ".json" or text.lstrip().startswith("{")
     try:
         if is_json:

@@ -1,12 +1,13 @@
 """Redoing a printed line of working from the numbers on that line, as a student would."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 
 import mpmath
 from mpmath import mpf
 
-mpmath.mp.dps = 60
+mpmath.mp.dps = 80
 TINY = mpf("1e-50")
 
 NUMBER = re.compile(r"-?\d+(\.\d+)?")
@@ -22,8 +23,16 @@ FUNCTIONS = {
 }
 
 
+@lru_cache(maxsize=100_000)
+def number(text):
+    return mpf(str(text) if isinstance(text, float) else text)
+
+
+@lru_cache(maxsize=100_000)
 def value_of(tex):
     """The value of a LaTeX expression in numbers alone, or None if it holds a symbol."""
+    if NUMBER.fullmatch(tex):
+        return number(tex)
     python = re.sub(r"\\left\\lfloor(.*?)\\right\\rfloor", r"floor(\1)", tex)
     python = re.sub(r"\\left|\\right|\\,", "", python)
     python = re.sub(r"\|([^|]*)\|", r"abs(\1)", python)
@@ -35,19 +44,20 @@ def value_of(tex):
         return None
     if re.fullmatch(r"\(.*,.*\)", python.strip()) and not re.search("[a-z]", python):
         return None  # a point
-    python = re.sub(r"\d+(\.\d+)?", r"mpf('\g<0>')", python)
-    return eval(python, {"mpf": mpf, "over": lambda a, b: a / b, **FUNCTIONS})
+    python = re.sub(r"\d+(\.\d+)?", lambda found: f"number('{found[0]}')", python)
+    return eval(python, {"number": number, "over": lambda a, b: a / b, **FUNCTIONS})
 
 
 def half_up(value, places):
-    scale = mpf(10) ** places
-    return mpmath.sign(value) * mpmath.floor(abs(value) * scale + mpf("0.5") + TINY) / scale
+    scale = 10**places
+    return mpmath.sign(value) * mpmath.floor(abs(value) * scale + 0.5 + TINY) / scale
 
 
 def same(a, b):
     return abs(a - b) <= TINY * max(1, abs(a))
 
 
+@lru_cache(maxsize=100_000)
 def check_line(line):
     """Assert that a line is true as printed. Returns how many of its relations were checked."""
     pieces = re.split(r" (=|\\approx|<|>|\\ge|\\le) ", line)

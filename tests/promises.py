@@ -8,7 +8,7 @@ import msgspec
 from mpmath import mpf
 from oracles import truth
 from oracles.network import forward
-from printed import check_line, half_up, same
+from printed import check_line, half_up, number, same
 
 from qbank.families import family_named, family_names
 from qbank.maths.activations import ACTIVATIONS
@@ -62,9 +62,9 @@ def key_is_right(question, data, conventions):
     for part in question.parts:
         for key, value in zip(data["answer"][part.name], true[part.name], strict=True):
             value = mpf(value)
-            assert same(mpf(key), half_up(value, question.places)), (part.name, key, value)
-            assert abs(mpf(key) - value) * 10**question.places < 0.49, "near a tie"
-            assert part.rounded or same(mpf(key), value), "called exact, but rounded"
+            assert same(number(key), half_up(value, question.places)), (part.name, key, value)
+            assert abs(number(key) - value) * 10**question.places < 0.49, "near a tie"
+            assert part.rounded or same(number(key), value), "called exact, but rounded"
 
 
 def working_is_true(question):
@@ -80,7 +80,7 @@ def working_is_true(question):
             for row in getattr(block, "rows", ())
             for cell in row
         ]
-        shown = {Decimal(number) for text in (*lines, *cells) for number in re.findall(r"-?\d+(?:\.\d+)?", text)}
+        shown = {Decimal(found) for text in (*lines, *cells) for found in re.findall(r"-?\d+(?:\.\d+)?", text)}
         assert set(question.answer[last.name]) <= shown, "the working does not reach the key"
     assert all(1 <= each.step <= len(question.solution.steps) for each in (*question.slips, *question.parts))
 
@@ -125,11 +125,11 @@ def options_are_named_mistakes(question):
 
 def draw_is_worth_doing(data):
     problem, values = data["problem"], forward(data["problem"])
-    assert all(mpf(x) not in (0, 1) for x in problem["x"])
-    for number, layer in enumerate(problem["layers"], 1):
-        z, a = values[f"z[{number}]"], values[f"a[{number}]"]
-        assert all(mpf(w) not in (0, 1) for row in layer["W"] for w in row)
-        assert all(mpf(b) != 0 for b in layer["b"])
+    assert all(number(x) not in (0, 1) for x in problem["x"])
+    for index, layer in enumerate(problem["layers"], 1):
+        z, a = values[f"z[{index}]"], values[f"a[{index}]"]
+        assert all(number(w) not in (0, 1) for row in layer["W"] for w in row)
+        assert all(number(b) != 0 for b in layer["b"])
         assert not any(same(value, 0) for value in z)
         if len(a) > 1:
             assert any(a), "a dead layer"
@@ -139,8 +139,8 @@ def draw_is_worth_doing(data):
 
 
 def reads_like_a_textbook(data):
-    for text in strings({name: value for name, value in data.items() if name != "fingerprint"}):
-        assert not UGLY.search(text), text
+    text = "\n".join(strings(data | {"fingerprint": ""}))
+    assert not (ugly := UGLY.search(text)), text[max(0, ugly.start() - 60) : ugly.end() + 20]
 
 
 def strings(data):

@@ -36,11 +36,14 @@ class Neuron(Dense):
         numbers = Equations(say.neuron_numbers(problem, notation))
         activation = say.activation_phrase(layer, notation)
         inputs = "inputs, weights" if len(problem.x) > 1 else "input, weight"
+        subtracts = ", and subtracts the threshold" if notation.threshold else ""
         weighted_sum = rf"{notation.z} = \sum_{{i}} w_{{i}}x_{{i}} {notation.plus} {notation.b}"
         why = "Each input counts through its own weight; the <bias> belongs to the neuron, so it is used once."
         return Wording(
             stem=(
-                Paragraph(f"A neuron has the {inputs} and {notation.bias} below. Its activation is {activation}."),
+                Paragraph(
+                    f"A neuron has the {inputs} and {notation.bias} below{subtracts}. Its activation is {activation}."
+                ),
                 numbers,
             ),
             figure=say.neuron_diagram(problem, notation),

@@ -164,7 +164,8 @@ class Calculation(Family[PlanT], Generic[PlanT, ProblemT]):
         return Lottery(" ".join(map(str, filter(None, kind))), spec.options, featured, spec.places, rng)
 
     def _too_few(self, spec: Spec) -> str:
-        return f"fewer than {spec.options - 1} mistakes give believable, clearly different answers at {counted(spec.places, 'place')}"
+        places = counted(spec.places, "place")
+        return f"fewer than {spec.options - 1} mistakes give believable, clearly different answers at {places}"
 
     def _sound_draws(
         self, plan: PlanT, spec: Spec, rng: Generator, taken: Container[str], reasons: Counter[str]
