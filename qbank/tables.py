@@ -36,6 +36,7 @@ class Table:
     path: Path
     header: Row
     rows: tuple[Row, ...]  # below the header, without empty rows
+    is_text: bool = True  # so a stray separator shifts the cells after it
 
     def column(self, *names: str) -> int | None:
         """The column that has the first of these names to be there, matched loosely."""
@@ -79,7 +80,7 @@ def read_table(path: Path, headings: Iterable[str]) -> Table:
         raise QbankError(f"{path} cannot be read as a table: {error}. Save it again as .xlsx or CSV.") from None
     if len(rows) > limits.ROWS:
         raise QbankError(f"{path} has more than the limit of {limits.ROWS:,} rows.")
-    return Table(path, header, rows)
+    return Table(path, header, rows, is_text=not data.startswith(_ZIP))
 
 
 class _Unreadable(Exception):

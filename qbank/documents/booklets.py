@@ -3,7 +3,7 @@
 from qbank.content.blocks import Block
 from qbank.content.text import literal
 from qbank.documents import exam
-from qbank.documents.document import LARGE_PRINT, USUAL_PRINT, Booklet, Document, Layout
+from qbank.documents.document import LARGE_PRINT, USUAL_PRINT, Booklet, Document, Layout, brief
 from qbank.documents.key import key_table
 from qbank.documents.questions import question_item
 from qbank.documents.scheme import marking_scheme
@@ -41,9 +41,9 @@ def _questions(record: Record, paper: Paper) -> Document:
     # No seed here: with it, a student could print the key.
     title, layout = literal(record.title), _layout(record)
     if record.exam:
-        return exam.exam_paper(title, record.exam, paper, layout)
+        return exam.exam_paper(record.title, record.exam, paper, layout)
     items = tuple(question_item(str(number), each, layout) for number, each in enumerate(paper.questions, 1))
-    return Document(title=title, fields=(("Name", ""), ("Date", "")), footer=title, blocks=items)
+    return Document(title=title, fields=(("Name", ""), ("Date", "")), footer=brief(record.title), blocks=items)
 
 
 def _key(record: Record, paper: Paper) -> Document:
@@ -54,7 +54,7 @@ def _key(record: Record, paper: Paper) -> Document:
 
 def _solutions(record: Record, paper: Paper) -> Document:
     blocks = [block for number, each in enumerate(paper.questions, 1) for block in numbered_solution(str(number), each)]
-    return _for_markers(record, paper, "Worked solutions", f"{literal(record.title)}: solutions", *blocks)
+    return _for_markers(record, paper, "Worked solutions", f"{brief(record.title)}: solutions", *blocks)
 
 
 def _for_markers(record: Record, paper: Paper, subtitle: str, footer: str, *blocks: Block) -> Document:

@@ -3,11 +3,19 @@
 from msgspec import Struct
 
 from qbank.content.blocks import Block
+from qbank.content.text import literal
 from qbank.papers.record import PaperSize
 
 MARGIN = 18  # millimetres
 PAGE_WIDTH: dict[PaperSize, float] = {"a4": 210, "letter": 215.9}
 USUAL_PRINT, LARGE_PRINT = 10, 16  # points
+LONGEST_FOOTER = 45  # characters of a title or a name
+
+
+def brief(words: str) -> str:
+    """A user's words as text that is short enough for a footer."""
+    words = " ".join(words.split())
+    return literal(words if len(words) <= LONGEST_FOOTER else words[: LONGEST_FOOTER - 1].rstrip() + "…")
 
 
 class Layout(Struct, frozen=True):

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from qbank.bank.prose import checked_blocks
 from qbank.content.blocks import Block, Heading, Item, Paragraph
 from qbank.content.text import counted, literal
-from qbank.documents.document import Document, Layout
+from qbank.documents.document import Document, Layout, brief
 from qbank.documents.questions import question_item
 from qbank.documents.scheme import part_marks
 from qbank.numbers import rounded, trimmed
@@ -32,19 +32,19 @@ def exam_paper(title: str, front: Front, paper: Paper, layout: Layout) -> Docume
         blocks += [_with_marks(question_item(str(number), each, layout), each) for number, each in questions.items()]
     student = paper.student
     return Document(
-        title=title,
+        title=literal(title),
         subtitle="" if student else whose(paper),
         details=(*map(literal, filter(None, (front.course, front.date, front.duration))), marks(paper.questions)),
         fields=(("Name", literal(student.name) if student else ""), ("ID", literal(student.id) if student else "")),
-        footer=f"{whose(paper)} · {title}",
+        footer=f"{whose(paper)} · {brief(title)}",
         blocks=tuple(blocks),
         appendix=formula_sheet(front, paper),
     )
 
 
 def whose(paper: Paper) -> str:
-    version = f"Version {literal(paper.version)}"
-    return f"{version} · {literal(paper.student.name)}" if paper.student and paper.student.name else version
+    version = f"Version {brief(paper.version)}"
+    return f"{version} · {brief(paper.student.name)}" if paper.student and paper.student.name else version
 
 
 def marks(questions: Iterable[Question]) -> str:

@@ -32,7 +32,10 @@ def answer_cell(question: Question) -> str:
         return f"({question.key.label}) {question.option_text(question.key)}"
     if any(part.conditions for part in question.parts):
         return question.solution.final  # which says that other answers are right too
-    return "\n".join(answer_text((part,), question.answer) for part in question.parts) or question.solution.final
+    lines = [answer_text((part,), question.answer) for part in question.parts]
+    if len(lines) > 1:
+        lines = [f"({label})\u00a0{line}" for label, line in zip(question.part_labels, lines, strict=True)]
+    return "\n".join(lines) or question.solution.final
 
 
 def slips_cell(question: Question) -> str:

@@ -5,6 +5,9 @@ from functools import lru_cache
 
 from qbank.content.text import tex_width
 
+NAME = 15  # millimetres; a start as short as "W =" stays with what follows
+MOST_LINES = 12  # of a step that is kept on one page
+
 # Best first: after a relation, then after a comma, then after a sign.
 _BREAKS = (("=", r"\approx", r"\Rightarrow", r"\quad", r"\qquad"), (",",), (" + ", " - "), (r"\times", r"\cdot"))
 # A bracket in \text, or after \left or \right, may have no partner, so it is not a token of its own.
@@ -23,6 +26,13 @@ def pieces(tex: str, room: float) -> tuple[tuple[str, bool], ...]:
     return tuple((piece.strip(), not _fits(piece, room)) for piece in found)
 
 
+@lru_cache(maxsize=4096)
+def few_lines(row: tuple[str, ...], room: float) -> bool:
+    """Whether formulas may take more than one line, but few enough to keep together."""
+    width = sum((tex_width(tex) + 6) * (tex.count(r"\\") + 1) for tex in row)
+    return 0.9 * room < width < MOST_LINES * room
+
+
 def _fits(tex: str, room: float) -> bool:
     return tex_width(tex) < 0.9 * room  # the width is a guess
 
@@ -34,6 +44,6 @@ def _split(tex: str, room: float, level: int) -> list[str]:
     for token in _TOKEN.findall(tex):
         found[-1] += token
         depth += _DEPTH.get(token.rstrip("()[]") or token, 0)
-        if depth == 0 and token in _BREAKS[level]:
+        if depth == 0 and token in _BREAKS[level] and (level or found[1:] or tex_width(found[0]) > NAME):
             found.append("")
     return [piece for each in found if each.strip() for piece in _split(each, room, level + 1)]

@@ -9,13 +9,14 @@ from msgspec.structs import replace
 from qbank.content.text import counted, listed
 from qbank.errors import QbankError
 from qbank.marking.columns import answer_columns
+from qbank.outputs import graded
 from qbank.outputs.folder import file_stems, new_folder
 from qbank.outputs.spreadsheet import csv_bytes
 from qbank.papers.record import FILE_NAME, Paper, Record, read_record
 
 RESPONSES = "responses.csv"
 STUDENTS = "papers"  # the folder of a file for each student
-_MARKING = (RESPONSES, "grades.csv", "grades-*.csv", "report.html", "feedback", "earlier-grades")
+_MARKING = (RESPONSES, graded.GRADES, graded.import_name("*"), graded.REPORT, graded.FEEDBACK, graded.EARLIER)
 
 
 def blank_responses(papers: Sequence[Paper]) -> bytes:

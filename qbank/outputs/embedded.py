@@ -21,7 +21,7 @@ from qbank.outputs.templates import INLINE_ROOM, Markup, Source
 from qbank.outputs.typography import typeset
 from qbank.outputs.typst_maths import maths, string
 
-_TALL = re.compile(r"frac|\\(?:begin|sum|prod|int|sqrt|left|binom)")
+_TALL = re.compile(r"frac|\^\{\[|\\(?:begin|sum|prod|int|sqrt|left|binom)")
 
 # What a text or a row of formulas is made of: words, or else Typst code.
 Run = tuple[bool, str]

@@ -19,6 +19,7 @@ _TOKEN = re.compile(r"[0-9.]+|[a-eg-z]|f$|_\{[0-9]+\}|\\mathbf\{[a-z]\}|\\(?:app
 @lru_cache(maxsize=16384)
 def flat(tex: str) -> str | None:
     """None if the formula has anything but numbers, letters, numbered subscripts, brackets and signs."""
+    tex = tex.replace(r"\lbrack", "[").replace(r"\rbrack", "]")
     tokens = _TOKEN.findall(tex)
     if sum(map(len, tokens)) < len(tex):
         return None

@@ -15,7 +15,7 @@ from qbank.content.diagrams import draw
 from qbank.content.figures import AnyShape, Label, Line, Point
 from qbank.documents.document import MARGIN, Booklet
 from qbank.errors import QbankError
-from qbank.outputs.breaking import pieces
+from qbank.outputs.breaking import few_lines, pieces
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel has the templates inside the package; a checkout has them beside it.
@@ -93,7 +93,8 @@ def _environment(markup: Markup, overrides: Path | None) -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(kind=_kind, draw=draw, runs=_runs, pieces=pieces, mm=_millimetres, xy=_xy)
+    environment.filters.update(kind=_kind, draw=draw, runs=_runs, mm=_millimetres, xy=_xy)
+    environment.filters.update(pieces=pieces, few_lines=few_lines)
     environment.filters.update(markup.filters)
     environment.globals.update(markup.constants, margin=MARGIN)
     return environment

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from qbank import limits
-from qbank.errors import QbankError, unknown
+from qbank.errors import QbankError, at, unknown
 from qbank.papers.record import Student
 from qbank.tables import Row, Table, loose, read_table
 
@@ -45,6 +45,7 @@ PLATFORM = {
 }
 
 _CANVAS_ROWS = ("pointspossible", "manualposting", "muted")
+_SWALLOWED = re.compile(r"\n.*[,;\t|]")
 _ROUNDED_BY_EXCEL = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 
 
@@ -73,7 +74,7 @@ def read_roster(path: Path, id_column: str | None = None, name_column: str | Non
             continue
         if is_canvas and len(names) == 1 and name.count(",") == 1:  # its names are for sorting: "Müller, Zoë"
             name = " ".join(reversed([each.strip() for each in name.split(",")])).strip()
-        _check(f"{path}, row {row.number}", id, name)
+        _check(row, table, id, [row.cell(column) for column in names])
         if other := students.get(id.casefold()):
             raise QbankError(
                 f"{path}: the id {id} is repeated, in rows {other[1].number} and {row.number}. "
@@ -139,10 +140,14 @@ def _not_a_student(row: Row, id: str, name: str, table: Table) -> str:
     return "which is a total" if loose(id) in ("total", "totals") else ""
 
 
-def _check(where: str, id: str, name: str) -> None:
-    if max(len(id), len(name)) > LONGEST or "\n" in id:
-        raise QbankError(f"{where}: an id or a name is over {LONGEST} characters or a line. Is a quote mark unclosed?")
-    if _ROUNDED_BY_EXCEL.fullmatch(id):
-        raise QbankError(
-            f"{where}: a spreadsheet has rounded the id to {id}. Export the roster again, with ids as text."
-        )
+def _check(row: Row, table: Table, id: str, names: list[str]) -> None:
+    with at(f"{table.path}, row {row.number}"):
+        # An unclosed quote takes in the rows below it, separators and all.
+        if any(len(cell) > LONGEST or _SWALLOWED.search(cell) for cell in (id, *names)) or "\n" in id:
+            raise QbankError(
+                f"an id or a name has several rows or over {LONGEST} characters. Is a quote mark unclosed?"
+            )
+        if table.is_text and any(row.cells[len(table.header.cells) :]):
+            raise QbankError('it has more cells than the header. Put a name that has a comma in "quotes".')
+        if _ROUNDED_BY_EXCEL.fullmatch(id):
+            raise QbankError(f"a spreadsheet has rounded the id to {id}. Export the roster again, with ids as text.")
