@@ -48,7 +48,7 @@ def students(tmp_path, data, name="list.csv", **columns):
         ),
         ("Class list, spring;\r\n;\r\n" + table("ID ,NAME", "{id},{name}", ";") + ";\r\nTotal;3\r\n").encode("cp1252"),
         "sep=|\n" + table("student_id,full_name", "{id}, {name} ", "|"),
-        table("id,name", "{id},{name}").replace("ê", "e\u0302") + "id,name\n",
+        table("id,name", "{id},{name}").replace("ê", "e\u0302") + "id,name\nConfidential\nSaved on 3 May\n",
     ],
 )
 def test_every_form_gives_the_same_class(tmp_path, data):

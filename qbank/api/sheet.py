@@ -4,20 +4,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from qbank.errors import unknown
-from qbank.families import family_named, family_names
+from qbank.families import family_named
 from qbank.outputs.build import Build, Job, build
 from qbank.outputs.earlier import earlier_in
 from qbank.outputs.folder import new_folder
 from qbank.outputs.printing import printing_of
 from qbank.outputs.workers import workers
+from qbank.papers.choosing import with_own
 from qbank.papers.record import Paper, Record, fingerprints_in, paper_size_named
 from qbank.papers.sheet import draw_sheet
 from qbank.papers.streams import new_seed
 from qbank.questions.conventions import spec_of
-from qbank.questions.family import Family
-from qbank.questions.spec import Spec
-from qbank.reading import slug
 
 TITLE = "Neural networks: practice sheet"
 
@@ -50,26 +47,10 @@ def sheet(
         conventions=spec.conventions,
         papers=(),
     )
-    chosen = _with_own(families, bank, tag, spec) if bank or tag else list(map(family_named, families))
+    chosen = with_own(families, bank, tag, spec) if bank or tag else list(map(family_named, families))
     if count is None and chosen and all(family.fixed for family in chosen):
         count = len(chosen)
     only = Paper("1", None, draw_sheet(chosen, count, spec, seed, fingerprints_in(avoid)))
     folder = new_folder(f"sheet-{seed}") if output is None else Path(output)
     with workers() as pool:
         return build(Job(head, [only.version], [only], printing), earlier_in(folder), pool, force)
-
-
-def _with_own(
-    names: Sequence[str], paths: str | Path | Sequence[str | Path], tags: Sequence[str], spec: Spec
-) -> list[Family[Any]]:
-    """The families and own questions that are named, and those with the tags. With neither, the whole bank."""
-    from qbank.api.catalogue import bank_at
-
-    bank = bank_at([paths] if isinstance(paths, str | Path) else paths)
-    tags = [each for entry in ([tags] if isinstance(tags, str) else tags) for each in entry.split(",")]
-    known = [*family_names(), *bank.questions]
-    for name in names:
-        if slug(name) not in known:
-            raise unknown("family or question", name, known)
-    named = [bank.questions.get(slug(name)) or family_named(name) for name in names]
-    return [*named, *(bank.select((), tags, spec.difficulty) if tags or not names else ())]
