@@ -148,6 +148,9 @@ def test_own_questions_are_drilled_without_the_written_ones(tmp_path):
     said = drill(*["skip"] * 7, arguments=("--bank", tmp_path / "own.toml"))
     assert "XOR" in said and "two linear layers" in said and "w = [0.5, -0.2]" in said
     assert "Question 8: course" in said and "Discuss" not in said
+    said = drill(*["skip"] * 7, arguments=("neuron", "depth", "--bank", tmp_path / "own.toml"))
+    assert "Question 1: neuron" in said and "two linear layers" in said and "XOR" not in said
+    assert "written answers" in refusal("drill", "essay", "--bank", tmp_path / "own.toml")
 
 
 @pytest.mark.parametrize(

@@ -19,12 +19,13 @@ def drill(
     count: int | None = None,
     seed: int | None = None,
     bank: str | Path | Sequence[str | Path] = (),
+    tag: Sequence[str] = (),
     history: str | Path | None = None,
     **constraints: Any,
 ) -> Counter[Outcome]:
     """Ask questions on standard input and output, and count how they went. The arguments are those of `qbank drill`."""
     if count is not None:
         limits.within("the number of questions", count, 1, limits.QUESTIONS)
-    topics = chosen_topics(families, spec_of(constraints), bank)
+    topics = chosen_topics(families, spec_of(constraints), bank, tag)
     tutor = Tutor(topics, History(history), new_seed() if seed is None else seed, repeatable=seed is not None)
     return converse(tutor, count)

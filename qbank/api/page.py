@@ -34,11 +34,12 @@ def page(
     title: str = TITLE,
     output: str | Path = USUAL_FILE,
     bank: str | Path | Sequence[str | Path] = (),
+    tag: Sequence[str] = (),
     force: bool = False,
     **constraints: Any,
 ) -> Page:
     """Write a page that needs no other file and no network. The arguments are the options of `qbank page`."""
-    topics, file = chosen_topics(families, spec_of(constraints), bank), Path(output)
+    topics, file = chosen_topics(families, spec_of(constraints), bank, tag), Path(output)
     limits.within("the number of questions", count, len(topics) if families else 1, limits.QUESTIONS)
     if file.is_dir():
         raise QbankError(f"{file} is a folder. Give a file name, such as {file / USUAL_FILE.name}.")

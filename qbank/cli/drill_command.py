@@ -18,12 +18,9 @@ history = click.option(
 practice = options.together(
     click.option("--answer", metavar="number|choice", help="The kind of answer.  [default: number where it can be]"),
     click.option(
-        "--bank",
-        multiple=True,
-        type=click.Path(path_type=Path),
-        metavar="PATH",
-        help="A file or folder of your own questions.",
+        "--bank", metavar="FILE", multiple=True, help="Own questions: all, or those named in place of a FAMILY."
     ),
+    click.option("--tag", metavar="TAGS", multiple=True, help="Own questions that have all these tags."),
     options.constraints,
     options.seed,
 )

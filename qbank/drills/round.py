@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from qbank.drills.history import Outcome
 from qbank.drills.prompts import TRIES, Hint, Prompt, prompts
-from qbank.marking.carried import carried_forward
 from qbank.marking.typed import read_answer, read_option
 from qbank.marking.verdict import Verdict, explanation
 from qbank.maths.notation import Conventions
@@ -76,4 +75,8 @@ class Round:
             return prompt.judge_option(read_option(typed, self.question)), False
         self._answers[part.name] = values = read_answer(typed, self.question, part)
         verdict = prompt.judge(part, values)
-        return verdict, not verdict.right and carried_forward(self.question, part, self._answers, self.conventions)
+        if verdict.right or not self._failed:
+            return verdict, False
+        from qbank.marking.carried import carried_forward  # slow to load, and the first question must not wait
+
+        return verdict, carried_forward(self.question, part, self._answers, self.conventions)

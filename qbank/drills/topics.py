@@ -87,32 +87,37 @@ class OwnTopic(Topic):
         raise failure
 
 
-def chosen_topics(names: Sequence[str], spec: Spec, bank: str | Path | Sequence[str | Path] = ()) -> list[Topic]:
-    """The named families and the bank's questions or, with neither, the forward pass."""
+def chosen_topics(
+    names: Sequence[str], spec: Spec, bank: str | Path | Sequence[str | Path] = (), tags: Sequence[str] = ()
+) -> list[Topic]:
+    """The families and own questions that a sheet would have, apart from those that need a person to mark them."""
     if spec.answer == "written":
         raise QbankError("a written answer cannot be marked at once. Use --answer number or choice.")
-    levels = (spec.difficulty,) if spec.difficulty else DIFFICULTIES
-    topics = []
-    for family in chosen_families(names, spec) if names or not bank else ():
-        if _answer(family, spec) is None:
-            raise QbankError(f"{family.name} questions take written answers only, which cannot be marked at once.")
-        family.kind(replace(spec, answer=_answer(family, spec)))  # refuses a variant that it lacks
-        topics.append(Topic(family.name, spec, dict.fromkeys(levels, (family,))))
-    return [*topics, _own_topic([bank] if isinstance(bank, str | Path) else bank, spec)] if bank else topics
+    if bank or tags:
+        from qbank.bank import OwnQuestion, with_own
 
-
-def _own_topic(paths: Sequence[str | Path], spec: Spec) -> Topic:
-    from qbank.bank import load_bank
-
-    families: dict[Difficulty, list[Family[Any]]] = {}
-    questions = load_bank(paths).select(difficulty=spec.difficulty)
-    for question in questions:
+        chosen = list(dict.fromkeys(with_own(names, bank, tags, spec)))
+        own = [each for each in chosen if isinstance(each, OwnQuestion)]
+    else:
+        chosen, own = chosen_families(names, spec), []
+    topics = [_family_topic(family, spec) for family in chosen if family not in own]
+    levels: dict[Difficulty, list[Family[Any]]] = {}
+    for question in own:
         if _answer(question, spec):
-            families.setdefault(question.difficulty, []).append(question)
-    if not families:
-        raise QbankError("every question in the bank takes a written answer, which cannot be marked at once.")
-    fixed = {question.name: "" for question in questions if question.fixed}
-    return OwnTopic(OWN, replace(spec, variant=()), dict(families), fixed)
+            levels.setdefault(question.difficulty, []).append(question)
+    if levels:
+        fixed = {question.name: "" for question in own if question.fixed}
+        topics.append(OwnTopic(OWN, replace(spec, variant=()), dict(levels), fixed))
+    if not topics:
+        raise QbankError("those questions all take written answers, which cannot be marked at once.")
+    return topics
+
+
+def _family_topic(family: Family[Any], spec: Spec) -> Topic:
+    if _answer(family, spec) is None:
+        raise QbankError(f"{family.name} questions take written answers only, which cannot be marked at once.")
+    family.kind(replace(spec, answer=_answer(family, spec)))  # refuses a variant that it lacks
+    return Topic(family.name, spec, dict.fromkeys((spec.difficulty,) if spec.difficulty else DIFFICULTIES, (family,)))
 
 
 def _answer(family: Family[Any], spec: Spec) -> AnswerKind | None:

@@ -11,7 +11,6 @@ import click
 from qbank.content.blocks import Block, Field, Options, Paragraph, Picture, Step, Steps
 from qbank.content.figures import Drawing
 from qbank.content.text import counted, listed, literal
-from qbank.documents.solutions import solution_blocks
 from qbank.drills.history import Outcome
 from qbank.drills.prompts import Hint, Prompt
 from qbank.drills.round import Round
@@ -102,6 +101,8 @@ def _play(this: Round) -> None:
                 hint = this.hint()
                 say(_hint(this.question, hint) if hint else "There are no more hints. Try `solution`.", colour="cyan")
             case "solution":
+                from qbank.documents.solutions import solution_blocks  # slow to load, so not before it is wanted
+
                 this.give_up()
                 say()
                 say(*solution_blocks(this.question))

@@ -19,9 +19,10 @@ function decimal(text) {
 /** A number as people type it (`.5`, `0,5`, `−0.2`, `1/2`, `a = 3`; `12,345` for a count), or null. */
 function readNumber(typed, { count }) {
   let text = typed.trim().replace(/^'/, "").split(/[=≈]/).pop().trim().replace(/\^?T?ᵀ?$/, "")
-    .replace(/[[\](){}\s]+/g, " ").replace(/^[ ,;]+|[ ,;]+$/g, "");
+    .replace(/[[\](){}\s]+/g, " ").replace(/^ |[ ,;]+$/g, "");
   const grouped = count !== null && THOUSANDS.exec(text);
-  if (grouped && (Number(count) >= 100 || !text.endsWith("000"))) text = text.replaceAll(grouped[1], "");
+  const isDecimal = /^\d+[.,]\d{3}$/.test(text) && Number(count) <= 30 * parseInt(text); // whichever is nearer the key
+  if (grouped && !isDecimal) text = text.replaceAll(grouped[1], "");
   text = text.replace(/[−–—‐‑]/g, "-").replaceAll(",", ".");
   const fits = (value) => value !== null && size(value) < ONE * 10n ** BigInt(RULES.wholeDigits);
   const parts = text.split("/").map(decimal);
