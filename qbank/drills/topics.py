@@ -94,7 +94,8 @@ def chosen_topics(
     if spec.answer == "written":
         raise QbankError("a written answer cannot be marked at once. Use --answer number or choice.")
     if bank or tags:
-        from qbank.bank import OwnQuestion, with_own
+        from qbank.bank import OwnQuestion
+        from qbank.papers.choosing import with_own
 
         chosen = list(dict.fromkeys(with_own(names, bank, tags, spec)))
         own = [each for each in chosen if isinstance(each, OwnQuestion)]
