@@ -1,7 +1,6 @@
 """An exam paper as a student gets it. Nothing here reads an answer."""
 
 from collections.abc import Iterable
-from decimal import Decimal
 from functools import lru_cache
 from itertools import islice
 
@@ -12,8 +11,7 @@ from qbank.content.blocks import Block, Heading, Item, Paragraph
 from qbank.content.text import counted, literal
 from qbank.documents.document import Document, Layout, brief
 from qbank.documents.questions import question_item
-from qbank.documents.scheme import part_marks
-from qbank.numbers import rounded, trimmed
+from qbank.documents.scheme import part_marks, worth_of
 from qbank.papers.record import Front, Paper
 from qbank.questions.question import Question
 
@@ -48,7 +46,7 @@ def whose(paper: Paper) -> str:
 
 
 def marks(questions: Iterable[Question]) -> str:
-    return counted(trimmed(rounded(Decimal(sum(each.points for each in questions)), 4)), "mark")
+    return counted(worth_of(questions), "mark")
 
 
 def formula_sheet(front: Front, paper: Paper) -> tuple[Block, ...]:

@@ -1,11 +1,8 @@
 """The key: one compact table."""
 
-from decimal import Decimal
-
 from qbank.content.blocks import Table
 from qbank.content.text import row_tex
-from qbank.documents.scheme import part_marks
-from qbank.marking.scripts import shown_mark
+from qbank.documents.scheme import part_marks, worth_of
 from qbank.questions.question import Question, answer_text
 
 MOST_SLIPS = 6
@@ -22,7 +19,7 @@ def key_table(questions: tuple[Question, ...], marks: bool = False) -> Table:
 
 def _marks_cell(question: Question) -> str:
     if question.kind == "choice" or len(question.parts) < 2:
-        return str(shown_mark(Decimal(str(question.points))))
+        return str(worth_of([question]))
     worth = zip(question.part_labels, part_marks(question), strict=True)
     return "\n".join(f"({label})\u00a0{mark}" for label, mark in worth)
 

@@ -1,6 +1,6 @@
 """The marking scheme: what each part and each step of a question is worth."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from itertools import accumulate, pairwise
 
@@ -8,16 +8,19 @@ from msgspec.structs import replace
 
 from qbank.content.blocks import Block, Heading, Paragraph, Steps
 from qbank.content.text import counted
-from qbank.marking.scripts import shown_mark
 from qbank.numbers import ZERO, rounded, trimmed
 from qbank.questions.question import Question
 
 UNITS = (Decimal("0.5"), Decimal("0.25"))  # a marker gives no finer marks
 
 
+def worth_of(questions: Iterable[Question]) -> Decimal:
+    return trimmed(sum((Decimal(str(each.points)) for each in questions), ZERO))
+
+
 def part_marks(question: Question) -> list[Decimal]:
     """They add up to the question's points. Where a person marks, they are round numbers if they can be."""
-    shares, points = [0, *accumulate(part.share for part in question.parts)], Decimal(str(question.points))
+    shares, points = [0, *accumulate(part.share for part in question.parts)], worth_of([question])
     for unit in (*(UNITS if question.kind == "written" else ()), Decimal("0.01")):
         totals = [rounded(points * share / shares[-1] / unit, 0) * unit for share in shares[:-1]]
         marks = [trimmed(after - before) for before, after in pairwise([*totals, points])]
@@ -46,7 +49,7 @@ def marking_scheme(questions: Sequence[Question]) -> list[Block]:
     for number, question in enumerate(questions, 1):
         if question.kind != "written":
             continue
-        solution, total = question.solution, counted(shown_mark(Decimal(str(question.points))), "mark")
+        solution, total = question.solution, counted(worth_of([question]), "mark")
         by_step = bool(solution.steps and question.parts)
         aside = f"{total}, with each step's in brackets" if by_step else total
         blocks += [Heading(f"Marking question {number}", aside), *solution.model_answer]

@@ -1,9 +1,13 @@
 """Where a formula that is too long for its line may break. Neither engine breaks one well by itself."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
+from typing import Literal
 
 from qbank.content.text import tex_width
+
+Pieces = tuple[tuple[str, bool], ...]
 
 NAME = 15  # millimetres; a start as short as "W =" stays with what follows
 MOST_LINES = 12  # of a step that is kept on one page
@@ -17,13 +21,22 @@ _LIST = re.compile(r"(?<!\\left)(?<!\\sqrt)\[([^\[\]{}\\]*,[^\[\]{}\\]*)\](?![_^
 
 
 @lru_cache(maxsize=4096)
-def pieces(tex: str, room: float) -> tuple[tuple[str, bool], ...]:
+def pieces(tex: str, room: float) -> Pieces:
     """The formula in pieces, each with whether it may still need shrinking to fit `room` millimetres."""
     if len(tex) * 2 < room or _fits(tex, room):
         return ((tex, False),)
     # As commands, a list's brackets need not be paired within a piece.
     found = _split(_LIST.sub(r"\\lbrack \1\\rbrack ", tex), room, 0)
     return tuple((piece.strip(), not _fits(piece, room)) for piece in found)
+
+
+def flow(row: tuple[str, ...], room: float) -> Iterator[tuple[Literal["", "space", "line"], Pieces]]:
+    """Each formula of a row, and what comes before it. One that is in pieces has lines to itself."""
+    before: Pieces = ()
+    for tex in row:
+        found = pieces(tex, room)
+        yield "" if not before else "line" if before[1:] or found[1:] else "space", found
+        before = found
 
 
 @lru_cache(maxsize=4096)

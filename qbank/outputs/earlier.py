@@ -9,14 +9,12 @@ from msgspec.structs import replace
 from qbank.content.text import counted, listed
 from qbank.errors import QbankError
 from qbank.marking.columns import answer_columns
-from qbank.outputs import graded
 from qbank.outputs.folder import file_stems, new_folder
 from qbank.outputs.spreadsheet import csv_bytes
 from qbank.papers.record import FILE_NAME, Paper, Record, read_record
 
 RESPONSES = "responses.csv"
 STUDENTS = "papers"  # the folder of a file for each student
-_MARKING = (RESPONSES, graded.GRADES, graded.import_name("*"), graded.REPORT, graded.FEEDBACK, graded.EARLIER)
 
 
 def blank_responses(papers: Sequence[Paper]) -> bytes:
@@ -49,7 +47,10 @@ class Earlier:
 
     def put_away(self) -> Path | None:
         """Keep marks and responses with the record that they belong to, in a folder of their own."""
-        found = [path for pattern in _MARKING for path in self.folder.glob(pattern)]
+        from qbank.outputs import graded  # slow to load, and seldom needed
+
+        marking = (RESPONSES, graded.GRADES, graded.import_name("*"), graded.REPORT, graded.FEEDBACK, graded.EARLIER)
+        found = [path for pattern in marking for path in self.folder.glob(pattern)]
         if not self.damaged and not self.responses_filled_in() and all(path.name == RESPONSES for path in found):
             return None
         kept = new_folder("replaced", self.folder)

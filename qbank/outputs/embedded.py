@@ -14,7 +14,7 @@ import typst
 from qbank.content.text import spans
 from qbank.documents.document import Booklet
 from qbank.errors import QbankError
-from qbank.outputs.breaking import pieces
+from qbank.outputs.breaking import Pieces, flow, pieces
 from qbank.outputs.flat_maths import flat
 from qbank.outputs.fonts import FAMILIES, fonts_for
 from qbank.outputs.templates import INLINE_ROOM, Markup, Source
@@ -27,9 +27,9 @@ _TALL = re.compile(r"frac|\^\{\[|\\(?:begin|sum|prod|int|sqrt|left|binom)")
 Run = tuple[bool, str]
 
 
-def _formula(tex: str, room: float, displayed: bool, indent: int = 0) -> Iterator[Run]:
+def _formula(found: Pieces, displayed: bool, indent: int = 0) -> Iterator[Run]:
     """A piece that is too wide shrinks to fit the line, less the indent."""
-    for index, (piece, wide) in enumerate(pieces(tex, room)):
+    for index, (piece, wide) in enumerate(found):
         if index:
             yield True, " "
         if not wide and (line := flat(piece)):
@@ -58,7 +58,7 @@ def value(marked: str) -> str:
     return _joined(
         run
         for is_maths, each in spans(marked)
-        for run in (_formula(each, INLINE_ROOM, False) if is_maths else [(True, typeset(each))])
+        for run in (_formula(pieces(each, INLINE_ROOM), False) if is_maths else [(True, typeset(each))])
     )
 
 
@@ -69,13 +69,11 @@ def text(marked: str) -> str:
 
 @lru_cache(maxsize=4096)
 def formulas(row: tuple[str, ...], room: float, indent: int = 0) -> str:
-    """Formulas as a Typst expression. They flow like words, but one that is in pieces has lines to itself."""
+    """Formulas as a Typst expression."""
     runs: list[Run] = []
-    for index, tex in enumerate(row):
-        if index:
-            apart = any(len(pieces(each, room)) > 1 for each in row[index - 1 : index + 1])
-            runs.append((True, "\n") if apart else (False, "gap"))
-        runs += _formula(tex, room, True, indent)
+    for gap, found in flow(row, room):
+        runs += {"": [], "space": [(False, "gap")], "line": [(True, "\n")]}[gap]
+        runs += _formula(found, True, indent)
     return _joined(runs)
 
 

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from qbank.content.text import spans
 from qbank.documents.document import Booklet
 from qbank.errors import QbankError
-from qbank.outputs.breaking import pieces
+from qbank.outputs.breaking import flow, pieces
 from qbank.outputs.scripts import with_scripts
 from qbank.outputs.templates import INLINE_ROOM, Markup, Source
 from qbank.outputs.typography import typeset
@@ -51,7 +51,16 @@ def text(marked: str) -> str:
     return "".join(_inline(each) if is_maths else escape(each) for is_maths, each in spans(marked))
 
 
-LATEX = Markup("latex", {"text": text})
+@lru_cache(maxsize=4096)
+def formulas(row: tuple[str, ...], room: float) -> str:
+    source = ""
+    for gap, found in flow(row, room):
+        source += {"": "", "space": r"\gap", "line": r"\break"}[gap]
+        source += r"\formula{" + r"{}}\formula{".join(piece for piece, _ in found) + "}"
+    return source
+
+
+LATEX = Markup("latex", {"text": text, "formulas": formulas})
 
 
 def source(booklet: Booklet, overrides: Path | None) -> Source:

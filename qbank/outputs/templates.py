@@ -15,7 +15,7 @@ from qbank.content.diagrams import draw
 from qbank.content.figures import AnyShape, Label, Line, Point
 from qbank.documents.document import MARGIN, Booklet
 from qbank.errors import QbankError
-from qbank.outputs.breaking import few_lines, pieces
+from qbank.outputs.breaking import few_lines
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel has the templates inside the package; a checkout has them beside it.
@@ -93,8 +93,7 @@ def _environment(markup: Markup, overrides: Path | None) -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(kind=_kind, draw=draw, runs=_runs, mm=_millimetres, xy=_xy)
-    environment.filters.update(pieces=pieces, few_lines=few_lines)
+    environment.filters.update(kind=_kind, draw=draw, runs=_runs, few_lines=few_lines, mm=_millimetres, xy=_xy)
     environment.filters.update(markup.filters)
     environment.globals.update(markup.constants, margin=MARGIN)
     return environment
@@ -126,8 +125,8 @@ def _runs(shapes: Iterable[AnyShape]) -> list[tuple[str, str, list[AnyShape]]]:
 
 
 @lru_cache(maxsize=4096)
-def _xy(point: Point, upward: bool = False) -> str:
-    return f"{_millimetres(point[0])},{_millimetres(-point[1] if upward else point[1])}"
+def _xy(points: tuple[Point, ...], between: str = ",", upward: bool = False) -> str:
+    return between.join(f"{_millimetres(x)},{_millimetres(-y if upward else y)}" for x, y in points)
 
 
 def _millimetres(length: float) -> str:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from qbank import limits
 from qbank.bank.prose import checked_blocks
 from qbank.errors import QbankError, at
+from qbank.numbers import decimals
 from qbank.papers.record import PaperSize
 from qbank.questions.conventions import read_conventions, usual_file
 from qbank.questions.spec import Spec
@@ -29,8 +30,8 @@ class Settings(Spec, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.points is not None and not 0 <= self.points <= MOST_POINTS:
-            raise QbankError(f"points must be from 0 to {MOST_POINTS:,}, not {self.points}.")
+        if self.points is not None and not (0 <= self.points <= MOST_POINTS and decimals(self.points) <= 4):
+            raise QbankError(f"points must be from 0 to {MOST_POINTS:,} with at most 4 decimals, not {self.points}.")
 
 
 class Section(Settings, frozen=True, kw_only=True):
