@@ -101,8 +101,13 @@ class Training(Calculation[Plan, Problem]):
             raise Redraw("a gradient is too small to show at these places")
         if problem.lr is not None and problem.lr * min(gradients) < least:
             raise Redraw("at this learning rate a weight changes too little to show at these places")
-        if any(abs(delta) == 1 for delta in values[f"dz[{len(problem.layers)}]"]):
-            raise Redraw("a delta is 1, which hides a step")
+        last = len(problem.layers)
+        for number in range(1, last + 1):
+            deltas = values[f"dz[{number}]"]
+            if 1 in map(abs, deltas) or (number < last and 1 in values[f"a[{number}]"]):
+                raise Redraw("a delta or a hidden output is 1, which hides a step")
+            if len(deltas) > 1 == len(set(deltas)):
+                raise Redraw("the deltas of a layer are all the same")
 
     def parts(self, problem: Problem, kind: AnswerKind, notation: Notation) -> tuple[Part, ...]:
         layers = [_layer_parts(problem, number, notation) for number in range(1, len(problem.layers) + 1)]
