@@ -44,9 +44,9 @@ def read_answer(typed: str, question: Question, part: Part) -> Vector:
         return (Decimal(names.index(slug(text))),)
     if len(key) == 1:
         text = _bare(_after_equals(text))
-        # Where the answer is a class or a small count, 1.000 is 1.
+        # 25.667 could be a decimal or thousands: it is whichever is nearer the key in size.
         grouped = _THOUSANDS.fullmatch(text) if part.whole else None
-        if grouped and (key[0] >= 100 or not text.endswith("000")):
+        if grouped and (grouped[1] not in ".," or not text[:-4].isdigit() or key[0] > 30 * int(text[:-4])):
             text = text.replace(grouped[1], "")
         return (_number(text),)
     each_labelled = text.count("=") + text.count("≈") == len(key)

@@ -20,7 +20,7 @@ def progress_blocks(progress: Progress) -> list[Block]:
     )
     if not mistakes:
         return [*blocks, Heading("No known mistake so far.")]
-    return [*blocks, Heading(""), Table(("Mistake", "Last made in", "Times", "State"), mistakes, (0.5, 0.2, 0.1, 0.2))]
+    return [*blocks, Heading(""), Table(("Mistake", "Last made in", "Times", "State"), mistakes)]
 
 
 def progress_data(progress: Progress) -> dict[str, Any]:
