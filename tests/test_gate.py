@@ -59,7 +59,7 @@ def test_every_threshold_function_gets_weights(inputs, count):
 )
 def test_a_students_own_weights_are_right_exactly_when_they_work(data, variant, seed, conventions):
     (question,) = drawn("gate", 1, seed, variant=variant, difficulty="easy", conventions=conventions)
-    (part,), key = question.parts, question.answer["weights"]
+    (part,), key = question.parts, *question.answer.values()
     for _ in range(10):
         # Whole steps from the key land on ties often.
         answer = tuple(value + data.draw(st.integers(-2, 2)) for value in key)

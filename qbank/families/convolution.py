@@ -132,7 +132,8 @@ class Convolution(Calculation[Plan | Difficulty, Scan]):
             raise Redraw("the outputs repeat or come to 0")
 
     def featured(self, problem: Scan) -> dict[str, float]:
-        return {m.STRIDE_IGNORED.name: 0.2, m.ONE_SIDE_PADDED.name: 0.1, m.KERNEL_FLIPPED.name: 0.3}
+        shares = {m.STRIDE_IGNORED: 0.2, m.ONE_SIDE_PADDED: 0.1, m.KERNEL_FLIPPED: 0.3, m.DIVIDED_BY_SIDE: 0.2}
+        return {mistake.name: share for mistake, share in shares.items()}
 
     def believable(self, problem: Scan, values: Values) -> bool:
         if not problem.x:
@@ -211,8 +212,8 @@ class Convolution(Calculation[Plan | Difficulty, Scan]):
 
 
 def _draw_sizes(level: Difficulty, rng: Generator) -> Scan:
-    size = tuple(rng.integers(20, 100, 2 if level == "hard" else 1).tolist())
-    kernel = pick((3, 4, 5, 7), rng)
+    size = tuple(rng.integers(36, 130, 2 if level == "hard" else 1).tolist())
+    kernel = pick((3, 5, 7, 9, 11), rng)
     problem = Scan(
         size=size,
         kernel_size=(kernel,),

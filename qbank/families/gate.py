@@ -13,7 +13,7 @@ from qbank.maths import gate_mistakes as m
 from qbank.maths import mistakes as forward
 from qbank.maths.boundary import boundary
 from qbank.maths.gate import Circuit, neuron_symbols, point, truth_table
-from qbank.maths.gate_weights import choose_weights, relation, row_coefficients
+from qbank.maths.gate_weights import answer_name, choose_weights, relation, row_coefficients
 from qbank.maths.logic import GATES
 from qbank.maths.notation import Notation
 from qbank.maths.work import Values, Work
@@ -114,7 +114,7 @@ class Gate(Calculation[Plan, Circuit]):
         SOLVERS[problem.find or "table"](problem, work)
 
     def vet(self, problem: Circuit, values: Values, places: int) -> None:
-        if any(decimals(value) > places for value in values.get("weights", ())):
+        if any(decimals(value) > places for value in values.get("w", ())):
             raise Redraw(f"the weights need more than {counted(places, 'place')}")
 
     def pose(self, problem: Circuit, spec: Spec, rng: Generator | None = None) -> Question:
@@ -125,7 +125,8 @@ class Gate(Calculation[Plan, Circuit]):
 
     def believable(self, problem: Circuit, values: Values) -> bool:
         """A weight or an intercept of 0 would stand out."""
-        return all(values.get("weights", values.get("intercept", ()))[: problem.width])
+        name = answer_name(problem) if problem.find == "weights" else "intercept"
+        return all(values.get(name, ())[: problem.width])
 
     def parts(self, problem: Circuit, kind: AnswerKind, notation: Notation) -> tuple[Part, ...]:
         if problem.find == "weights":
@@ -165,7 +166,9 @@ def _weights_part(problem: Circuit, notation: Notation) -> Part:
         )
         compared = cast(Any, relation(target == 1, problem, notation))
         conditions.append(Condition(row_coefficients(row, problem, notation), compared, failure, problem.b or ZERO))
-    return Part("weights", unknowns(problem, notation), "the values", whole=True, conditions=tuple(conditions))
+    return Part(
+        answer_name(problem), unknowns(problem, notation), "the values", whole=True, conditions=tuple(conditions)
+    )
 
 
 FAMILY = Gate()

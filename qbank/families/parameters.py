@@ -88,6 +88,8 @@ class Parameters(Calculation[Plan, Architecture]):
         size.KERNEL_IGNORED,
         size.FOUR_SIDES_PADDED,
         size.KERNEL_ADDED,
+        size.KERNEL_TWICE,
+        size.DIVIDED_BY_KERNEL,
         size.PADDING_SUBTRACTED,
     )
 

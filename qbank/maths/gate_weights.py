@@ -23,8 +23,12 @@ def relation(on: bool, problem: Circuit, notation: Notation) -> str:
     return (">" if on else "<") + ("=" if on == fires_at_zero(problem.at_zero, notation) else "")
 
 
+def answer_name(problem: Circuit) -> str:
+    return "weights" if problem.b is None else "w"
+
+
 def choose_weights(problem: Circuit, work: Work) -> None:
-    """The result, `weights`, is one set that works. Unless the bias is given, it ends with that as it is printed."""
+    """The result is one set that works: `w` for a given bias, or else `weights`, which ends with the printed bias."""
     names, pattern = work.notation, simplest_weights(problem.truth)
     assert pattern is not None, "a gate that one neuron cannot compute is refused before this"
     symbols = [symbol("w", i) for i in range(1, len(pattern) + 1)]
@@ -40,7 +44,7 @@ def choose_weights(problem: Circuit, work: Work) -> None:
     if work.slips(m.OPPOSITE_GATE):
         w, b = [-value for value in w], -b
     answer = [*_miscopied(w, problem, work), *([names.shown_bias(b)] if problem.b is None else [])]
-    work.result("weights", answer)
+    work.result(answer_name(problem), answer)
 
     work.step("Check every row.")
     if work.writing:

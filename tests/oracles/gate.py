@@ -38,9 +38,10 @@ def name_of(on):
 def truth(question, conventions):
     problem = question["data"]
     if problem["find"] == "weights":
-        assert works(question["answer"]["weights"], problem, conventions)
+        (name,) = question["answer"]
+        assert works(question["answer"][name], problem, conventions)
         for option in question["options"]:
-            assert works(option["values"]["weights"], problem, conventions) == (option["mistake"] is None)
+            assert works(option["values"][name], problem, conventions) == (option["mistake"] is None)
         return question["answer"]
 
     w, (b,) = exact(problem["w"]), exact([problem["b"]])
