@@ -8,6 +8,9 @@ from qbank.maths.windows import Window
 
 MOST_SIDE = 10_000  # of an input or a window, and of its stride, padding and dilation
 
+# Some libraries pool over a window that hangs off the edge, which would change the answer.
+WHOLE_WINDOWS = "Only windows that fit are used."
+
 
 def by(sides: Iterable[int]) -> str:
     """`3 × 3`."""

@@ -10,7 +10,7 @@ from qbank import limits
 from qbank.content.blocks import Block, Equations, Paragraph
 from qbank.content.text import listed, matrix_tex
 from qbank.errors import QbankError
-from qbank.families._windows import MOST_SIDE, by, check_window, movement
+from qbank.families._windows import MOST_SIDE, WHOLE_WINDOWS, by, check_window, movement
 from qbank.maths import convolution_mistakes as m
 from qbank.maths import mistakes as forward
 from qbank.maths.convolution import Scan, scan
@@ -46,7 +46,7 @@ CONVOLUTIONS: dict[Difficulty, Plan] = {
 POOLINGS: dict[Difficulty, Plan] = {
     "easy": Plan(Scan(size=(4,), kernel_size=(2,), stride=2), Numbers(1, 30, factor=False)),
     "medium": Plan(Scan(size=(4,), kernel_size=(2,), stride=2), Numbers(-12, 15, factor=False)),
-    "hard": Plan(Scan(size=(5,), kernel_size=(3,), stride=2), Numbers(-25, 25, factor=False)),
+    "hard": Plan(Scan(size=(5,), kernel_size=(2,), stride=2), Numbers(-40, 40, factor=False)),
 }
 
 
@@ -128,7 +128,7 @@ class Convolution(Calculation[Plan | Difficulty, Scan]):
         return replace(problem, kernel=kernel, kernel_size=(), b=plan.b.draw(1, rng)[0] if plan.b else None)
 
     def vet(self, problem: Scan, values: Values, places: int) -> None:
-        if problem.x and (len(set(values["y"])) < len(values["y"]) or not all(values["y"])):
+        if problem.x and (len(set(values["y"])) < 4 or not all(values["y"])):
             raise Redraw("the outputs repeat or come to 0")
 
     def featured(self, problem: Scan) -> dict[str, float]:
@@ -191,7 +191,7 @@ class Convolution(Calculation[Plan | Difficulty, Scan]):
                 "Padding do baar jodo, kernel ghatao, stride se bhaag do, neeche round karo, ek jodo.",
             )
         elif problem.pool:
-            sentence = f"{layer} slides a {by(window.size)} window over the input $X$, with {moves}."
+            sentence = f"{layer} slides a {by(window.size)} window over the input $X$, with {moves}. {WHOLE_WINDOWS}"
             stem = (Paragraph(sentence), Equations((f"X = {matrix_tex(problem.x)}",)))
             kept = "its largest entry" if problem.pool == "max" else "the mean of its entries"
             why, rules = f"Pooling has no weights. Each window is replaced by {kept}.", [FORMULA]
