@@ -1,0 +1,92 @@
+"""A problem with its key, and with what each of the family's mistakes would give."""
+
+from collections.abc import Callable, Iterable
+from itertools import chain
+from typing import Generic, TypeVar
+
+from qbank import limits
+from qbank.maths.notation import Notation
+from qbank.maths.work import Mistake, Values, Work
+from qbank.numbers import Vector, decimals, near_tie, rounded
+from qbank.questions.options import Candidate, stand_alone
+from qbank.questions.question import Part, Slip
+
+ProblemT = TypeVar("ProblemT")
+
+
+def all_rounded(values: Vector, places: int) -> Vector:
+    return tuple([rounded(value, places) for value in values])
+
+
+def joined(values: Values) -> Vector:
+    return tuple(chain.from_iterable(values.values()))
+
+
+class Solved(Generic[ProblemT]):
+    def __init__(
+        self,
+        problem: ProblemT,
+        solve: Callable[[ProblemT, Work], None],
+        parts: tuple[Part, ...],
+        notation: Notation,
+        places: int,
+    ) -> None:
+        self.problem, self.parts, self.notation, self.places = problem, parts, notation, places
+        self._solve = solve
+        self.work = Work(notation)  # the true pass
+        self.key = self.answer(self.work)
+        self.slips: list[Slip] = []
+
+    def answer(self, work: Work) -> Values:
+        """Run a pass, and round what the question asks for."""
+        self._solve(self.problem, work)
+        return {part.name: all_rounded(work.values[part.name], self.places) for part in self.parts}
+
+    def is_right(self, answer: Values) -> bool:
+        return all(part.accepts(answer[part.name], self.key[part.name], self.places) for part in self.parts)
+
+    def near_a_tie(self) -> bool:
+        return any(near_tie(value, self.places) for part in self.parts for value in self.work.values[part.name])
+
+    def survives_rounding(self) -> bool:
+        """Whether a student who rounds every step to the stated places still gets the mark."""
+        try:
+            return self.is_right(self.answer(Work(self.notation, places=self.places)))
+        except ArithmeticError:
+            return False
+
+    def find_slips(self, mistakes: Iterable[Mistake]) -> None:
+        for mistake in mistakes:
+            if mistake.name not in self.work.chances:
+                continue
+            try:
+                answer = self.answer(Work(self.notation, mistake))
+            except ArithmeticError:
+                continue  # a student whose slip divides by zero notices it
+            if not self.is_right(answer) and self._could_be_written(answer):
+                self.slips.append(Slip(mistake.name, answer, self.work.chances[mistake.name]))
+
+    def _could_be_written(self, answer: Values) -> bool:
+        return all(
+            len(values) == len(self.key[name]) and max(values, key=abs).adjusted() < 2 * limits.WHOLE_DIGITS
+            for name, values in answer.items()
+        )
+
+    def candidates(self, believable: Callable[[ProblemT, Values], bool]) -> list[Candidate]:
+        """The slips, as they would do for options."""
+        wrong, last, places = [joined(slip.values) for slip in self.slips], self.parts[-1].name, self.places
+        tolerances = tuple(part.tolerance(places) for part in self.parts for _ in self.key[part.name])
+        _, *apart = stand_alone([joined(self.key), *wrong], tolerances, places)
+        digits = max(map(decimals, self.work.values[last]))
+
+        def stands_out(values: Vector) -> bool:
+            """A round number does, among answers that need a calculator, and the reverse."""
+            is_round = places > 1 and values == all_rounded(values, places - 1)
+            return is_round if digits > places + 6 else digits + 1 < places and not is_round
+
+        return [
+            Candidate(
+                slip.mistake, values, not stands_out(slip.values[last]) and believable(self.problem, slip.values), alone
+            )
+            for slip, values, alone in zip(self.slips, wrong, apart, strict=True)
+        ]

@@ -1,0 +1,101 @@
+"""Writing a solved problem up as a question: its working, its options and the sentences around them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from qbank.content.blocks import Block, Paragraph, Step
+from qbank.content.figures import Figure
+from qbank.content.text import counted, listed
+from qbank.errors import QbankError
+from qbank.maths.problem import Problem
+from qbank.maths.work import Values, WrittenWork
+from qbank.numbers import decimals, trimmed
+from qbank.questions.family import Family, fingerprint, worded
+from qbank.questions.question import LETTERS, Option, Part, Question, Slip, Solution, answer_text
+from qbank.questions.solved import Solved, all_rounded
+from qbank.questions.spec import Spec
+
+GUARD_DIGITS = (2, 3, 4, 6, 9, 13, 18, 30, 50)
+
+
+@dataclass(frozen=True)
+class Wording:
+    """All that a family says about a problem. What to find and how to round are added from the parts."""
+
+    stem: tuple[Block, ...]
+    given: tuple[Block, ...]
+    formula: tuple[Block, ...]
+    cue: str
+    figure: Figure | None = None
+    ask: str = ""  # in place of "Find ..."
+    remark: str = ""  # after the final answer
+
+
+def write_up(
+    family: Family[Any], solved: Solved[Any], wording: Wording, spec: Spec, offered: Sequence[str | None] = ()
+) -> Question:
+    """`offered` names the mistake behind each option in order, with None for the key."""
+    problem, (steps, parts) = solved.problem, _working(solved)
+    slips = [slip for slip in solved.slips if slip.mistake in offered or not offered]
+    key, slips = _tidied(parts, solved.key, slips, uniform=bool(offered))
+    answers = {None: key} | {slip.mistake: slip.values for slip in slips}
+
+    wanted = listed([f"{part.words} ${part.symbol}$" for part in parts])
+    ask = wording.ask or f"Find {wanted}."
+    if not all(part.whole for part in parts):
+        ask += f" Round to {counted(spec.places, 'decimal place')} where needed."
+    return Question(
+        family=family.name,
+        difficulty=spec.level,
+        kind=family.kind(spec),
+        points=1,
+        places=spec.places,
+        problem=problem if isinstance(problem, Problem) else None,
+        data=None if isinstance(problem, Problem) else msgspec.json.decode(msgspec.json.encode(problem)),
+        answer=key,
+        options=tuple(Option(label, answers[name], name) for label, name in zip(LETTERS, offered, strict=False)),
+        parts=parts,
+        slips=tuple(slips),
+        stem=(*wording.stem, Paragraph(ask)),
+        figure=wording.figure,
+        solution=Solution(
+            given=wording.given,
+            find=f"{wanted[0].upper()}{wanted[1:]}.",
+            formula=wording.formula,
+            cue=wording.cue,
+            steps=steps,
+            final=f"{answer_text(parts, key)}. {wording.remark}".strip(),
+        ),
+        fingerprint=fingerprint(problem),
+        mistakes={each.name: worded(each, solved.notation) for each in family.mistakes if each.name in answers},
+    )
+
+
+def _working(solved: Solved[Any]) -> tuple[tuple[Step, ...], tuple[Part, ...]]:
+    """The steps, with as few guard digits as lead to the key."""
+    for guard in GUARD_DIGITS:
+        work = WrittenWork(solved.notation, solved.places + guard)
+        try:
+            answer = solved.answer(work)
+        except ArithmeticError:
+            continue  # a small number was carried as 0
+        if answer == solved.key and (steps := work.written(solved.key, solved.places)):
+            return steps, tuple(
+                replace(part, rounded=not all(work.is_exact(part.name, solved.places)), step=work.reached[part.name])
+                for part in solved.parts
+            )
+    raise QbankError("the answer is too sensitive to rounding to be worked by hand. Try other --places.")
+
+
+def _tidied(parts: tuple[Part, ...], key: Values, slips: list[Slip], uniform: bool) -> tuple[Values, list[Slip]]:
+    """Answers without needless zeros. Options all keep the same places, so that none stands out."""
+    answers = [dict(key), *(dict(slip.values) for slip in slips)]
+    for name in (part.name for part in parts if not part.rounded):
+        needed = max(decimals(value) for answer in answers for value in answer[name]) if uniform else 0
+        for answer in answers:
+            answer[name] = all_rounded(answer[name], needed) if uniform else tuple(map(trimmed, answer[name]))
+    return answers[0], [replace(slip, values=values) for slip, values in zip(slips, answers[1:], strict=True)]
