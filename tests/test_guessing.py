@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from blind_rules import scores
 from promises import kinds_of_question, label
@@ -11,6 +13,15 @@ QUESTIONS = 1500
 LIMIT = 0.35
 
 
+def measured_kinds():
+    """All of them in CI. Elsewhere, to save minutes, a family other than `neuron` takes its activations in turn."""
+    groups = {}
+    for name, constraints in kinds_of_question():
+        apart = constraints.get("activation") if name == "neuron" or os.environ.get("CI") else None
+        groups.setdefault((name, constraints.get("variant"), apart), []).append((name, constraints))
+    return [group[index % len(group)] for index, group in enumerate(groups.values())]
+
+
 def choice_questions(name, constraints, levels=DIFFICULTIES):
     specs = [Spec(difficulty=level, answer="choice", **constraints) for level in levels]
     return [draw_question(family_named(name), specs[i % len(specs)], set(), 1, name, i) for i in range(QUESTIONS)]
@@ -20,7 +31,7 @@ def share(questions, mistake):
     return sum(any(option.mistake == mistake for option in each.options) for each in questions) / len(questions)
 
 
-@pytest.mark.parametrize("kind", list(kinds_of_question()), ids=label)
+@pytest.mark.parametrize("kind", measured_kinds(), ids=label)
 def test_no_blind_rule_finds_the_key(kind):
     name, constraints = kind
     questions = choice_questions(name, constraints)
