@@ -15,7 +15,7 @@ from support import ROOT, needs, pdf_pages, pdf_text, refusal, run
 
 import qbank
 from qbank.cli import building
-from qbank.outputs import build, joining
+from qbank.outputs import build, printing
 
 
 @pytest.fixture
@@ -48,6 +48,7 @@ def test_print_rebuilds_every_byte_from_the_record_alone(tmp_path):
 
 def test_the_bytes_do_not_depend_on_the_workers(tmp_path, monkeypatch):
     monkeypatch.setitem(build.BATCH, "embedded", 1)
+    monkeypatch.setattr(printing, "LONG_JOIN", 2)
     file = exam_file(tmp_path, f"{NEURONS}\ncount = 2\nshuffle = true")
     for workers in (0, 2):
         run("exam", file, "--versions", 3, "--workers", workers, "--per-student", "-o", tmp_path / str(workers))
@@ -57,7 +58,6 @@ def test_the_bytes_do_not_depend_on_the_workers(tmp_path, monkeypatch):
 @needs("pdflatex")
 def test_batches_join_in_order_into_one_pdf_and_one_source(tmp_path, monkeypatch):
     monkeypatch.setitem(build.BATCH, "embedded", 1)
-    monkeypatch.setattr(joining, "MOST_OPEN", 2)
     run("exam", exam_file(tmp_path), "--versions", 5, "-o", tmp_path / "out")
     subprocess.run(["pdflatex", "-halt-on-error", "key.tex"], cwd=tmp_path / "out", check=True, capture_output=True)
     for name in ("solutions", "key"):

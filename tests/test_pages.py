@@ -169,7 +169,7 @@ def test_letters_that_no_font_has_are_refused_by_name(tmp_path, engine):
 
 
 def test_the_machines_fonts_are_used_only_when_needed():
-    assert fonts.fonts_for("Zoë Иван कमल").families() == fonts.fonts_for("").families()
+    assert fonts.fonts_for("Zoë Иван").families() == fonts.fonts_for("").families()
     assert len(fonts.fonts_for("نور").families()) > len(fonts.fonts_for("").families())
 
 

@@ -16,7 +16,7 @@ from qbank.documents.document import Booklet
 from qbank.errors import QbankError
 from qbank.outputs.breaking import Pieces, flow, pieces
 from qbank.outputs.flat_maths import flat
-from qbank.outputs.fonts import FAMILIES, fonts_for
+from qbank.outputs.fonts import FAMILIES, fonts_for, with_conjuncts
 from qbank.outputs.templates import INLINE_ROOM, Markup, Source
 from qbank.outputs.typography import typeset
 from qbank.outputs.typst_maths import maths, string
@@ -98,7 +98,8 @@ def compile_pngs(markup: str, ppi: float) -> list[bytes]:
 def _compiled(source: Source, what: str, **options: Any) -> Any:
     with TemporaryDirectory() as root:  # all that the document can read
         source.write_images(Path(root))
+        markup, fonts = with_conjuncts(source.text).encode(), fonts_for(source.text)
         try:
-            return typst.Compiler(source.text.encode(), root=root, font_paths=fonts_for(source.text)).compile(**options)
+            return typst.Compiler(markup, root=root, font_paths=fonts).compile(**options)
         except typst.TypstError as error:
             raise QbankError(f"{what} could not be typeset: {error.message}") from None

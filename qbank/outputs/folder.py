@@ -15,7 +15,7 @@ from qbank.errors import QbankError
 
 DEFAULT_PARENT = Path("output")
 ASIDE = ".qbank-"  # begins the name of a folder that is being written
-ABANDONED = 6 * 3600  # seconds after which such a folder must be a killed build's
+ABANDONED = 1_800  # seconds; such a folder that has been idle for longer is a killed build's
 _DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")  # names that Windows keeps for itself
 
 

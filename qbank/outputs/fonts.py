@@ -11,6 +11,8 @@ from qbank.outputs.typst_maths import string
 
 FAMILIES = '("New Computer Modern", "New Computer Modern Math", "Libertinus Serif")'
 
+_DEVANAGARI = re.compile("[\u0900-\u097f][\u0900-\u097f\u200c\u200d]*")
+_JOINING = '("Noto Serif Devanagari", "Noto Sans Devanagari", "Nirmala UI", "Kohinoor Devanagari", "Lohit Devanagari")'
 _ANY_UNUSUAL = re.compile(f"[^\0-\u017f‘’“”–—…{LETTERS}]")  # a letter that the engine's fonts may lack
 _UNUSUAL = re.compile(rf"[a-zA-Z]{{0,20}}(?:{_ANY_UNUSUAL.pattern}[a-zA-Z]*)+")  # and a word with one
 
@@ -35,11 +37,18 @@ def printable(words: str) -> bool:
     return not _ANY_UNUSUAL.search(words) or _can_print(words, False) or _can_print(words, True)
 
 
+def with_conjuncts(source: str) -> str:
+    """The engine's own Devanagari has every letter but joins none, so a font of the machine's comes first."""
+    if not _DEVANAGARI.search(source):
+        return source
+    return f'#show regex("{_DEVANAGARI.pattern}"): set text(font: {_JOINING} + {FAMILIES})\n{source}'
+
+
 def fonts_for(source: str) -> typst.Fonts:
     """The engine's own fonts if they will do, so that a seed gives the same bytes on every machine."""
     lines = filter(_ANY_UNUSUAL.search, source.split("\n"))
     words = sorted({word for line in lines for word in _UNUSUAL.findall(line)})
-    if not words or _can_print(" ".join(words), False):
+    if not words or (_can_print(" ".join(words), False) and not any(map(_DEVANAGARI.search, words))):
         return _fonts(False)
     if not _can_print(" ".join(words), True):
         raise no_font([f"'{word[:30]}'" for word in words if not printable(word)], "write it in other letters")

@@ -1,39 +1,28 @@
 """Joining the batches of a long booklet into one file."""
 
-from contextlib import ExitStack
 from pathlib import Path
 
 from qbank.errors import QbankError
 
-MOST_OPEN = 60  # files at once; macOS allows a process 256
 _BEGIN, _END = b"\\begin{document}\n", b"\\end{document}"
 
 
 def join_pdfs(parts: list[Path], whole: Path) -> None:
     """The parts are used up."""
-    if len(parts) > MOST_OPEN:
-        groups = [parts[start : start + MOST_OPEN] for start in range(0, len(parts), MOST_OPEN)]
-        joined = [group[0].with_name(f"{group[0].name}+") for group in groups]
-        for group, path in zip(groups, joined, strict=True):
-            join_pdfs(group, path)
-        return join_pdfs(joined, whole)
     if len(parts) == 1:
         parts[0].replace(whole)
-        return None
+        return
     import pikepdf
 
-    with ExitStack() as opened:
-        first, *others = (opened.enter_context(pikepdf.open(part)) for part in parts)
-        for other in others:
-            first.pages.extend(other.pages)
-        for key in ("/Metadata", "/PageLabels"):  # they describe the first part alone
-            if key in first.Root:
-                del first.Root[key]
-        with whole.open("wb") as file:
-            first.save(file, deterministic_id=True, fix_metadata_version=False)
+    # macOS lets a process keep only 256 files open. The metadata would give the first part's number of pages.
+    options = ["--deterministic-id", "--keep-files-open=n", "--remove-unreferenced-resources=no", "--remove-metadata"]
+    first, *others, output = (str(path.absolute()) for path in (*parts, whole))
+    try:
+        pikepdf.Job(["qpdf", first, *options, "--pages", ".", *others, "--", output]).run()
+    except OSError as error:  # qpdf gives its own routine as the file's name
+        raise OSError(error.errno, error.strerror) from None
     for part in parts:
         part.unlink()
-    return None
 
 
 def join_sources(parts: list[Path], whole: Path) -> None:

@@ -1,6 +1,7 @@
 """Booklets as .tex and .pdf files."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
@@ -13,6 +14,8 @@ from qbank.outputs.folder import put
 from qbank.outputs.joining import join_pdfs, join_sources
 from qbank.outputs.workers import Workers, workers
 from qbank.reading import convert
+
+LONG_JOIN = 100  # batches
 
 
 class Printing(Struct, frozen=True, kw_only=True):
@@ -45,8 +48,10 @@ def print_into(folder: Path, jobs: Iterable[tuple[Booklet, Printing]], pool: Wor
         for name, data in files.items():
             parts.setdefault(name, []).append(put(folder, f"{name}.{number}", data))
         images |= {name: put(folder, name, data) for name, data in needed.items() if name not in images}
-    for _ in pool.map(_join, ((each, folder / name) for name, each in parts.items())):
-        pass
+    # A process keeps the memory of its compiles, so a long join gets a new one.
+    long = pool.apart and any(len(each) > LONG_JOIN for each in parts.values())
+    with workers(min(pool.count, 2)) if long else nullcontext(pool) as joiners:
+        list(joiners.map(_join, ((each, folder / name) for name, each in parts.items())))
     return [*parts, *images]
 
 
