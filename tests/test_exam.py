@@ -135,6 +135,17 @@ def test_an_exam_without_a_seed_rebuilds_the_same_papers_but_its_title_does_not_
     assert record_in(tmp_path / "a")["seed"] != record_in(tmp_path / "c")["seed"]
 
 
+def test_a_folder_remembers_the_seed_that_its_file_lacks(tmp_path):
+    file = exam_file(tmp_path, top="")
+    first = papers_of(file, tmp_path / "out", "--seed", 5)
+    assert papers_of(file, tmp_path / "out", "--versions", 2)["1"] == first["1"]
+
+
+def test_a_sections_streams_keep_their_name_from_release_to_release(tmp_path):
+    papers_of(exam_file(tmp_path, f"{NEURONS}\nweight_range = [-1, 1.5]"), tmp_path / "out")
+    assert record_in(tmp_path / "out")["exam"]["sections"][0]["stream"] == "58406c5234bd955b-0"
+
+
 def test_avoid_keeps_a_sheet_and_an_exam_apart(tmp_path):
     bank, file = saved(tmp_path, SMALL_BANK), exam_file(tmp_path, 'question = "square"', top=WITH_BANK)
 

@@ -15,6 +15,7 @@ from support import ROOT, needs, pdf_pages, pdf_text, refusal, run
 
 import qbank
 from qbank.cli import building
+from qbank.families import family_names
 from qbank.outputs import build, printing
 
 
@@ -44,6 +45,16 @@ def test_print_rebuilds_every_byte_from_the_record_alone(tmp_path):
     run("print", tmp_path / "out")
     run("print", tmp_path / "out", "-o", tmp_path / "copy")
     assert files_in(tmp_path / "out") == first == files_in(tmp_path / "copy")
+
+
+@pytest.mark.parametrize("answer", ["choice", "written"])
+def test_every_family_comes_back_from_the_record_as_it_went_in(tmp_path, answer):
+    command = ["sheet", *family_names(), "--answer", answer, "--seed", 1, "--format", "tex", "-o", tmp_path]
+    run(*command)
+    first = files_in(tmp_path)
+    run(*command)  # the same papers, so it needs no --force
+    run("print", tmp_path, "--format", "tex")
+    assert files_in(tmp_path) == first
 
 
 def test_the_bytes_do_not_depend_on_the_workers(tmp_path, monkeypatch):

@@ -15,7 +15,7 @@ from qbank.outputs.build import Build, Progress
 from qbank.outputs.earlier import earlier_in
 from qbank.outputs.folder import new_folder
 from qbank.outputs.printing import printing_of
-from qbank.papers.exam import Dealer, Job, deal, draw_in_turn, takers_of
+from qbank.papers.exam import Dealer, Job, deal, draw_in_turn, takers_of, within_limit
 from qbank.papers.exam_file import read_exam
 from qbank.papers.record import fingerprints_in, paper_size_named
 from qbank.papers.roster import Roster, read_roster
@@ -59,11 +59,14 @@ def exam(
     plan = replace(plan, paper=paper_size_named(paper or plan.paper), large_print=large_print or plan.large_print)
     listed = Roster((), ()) if roster is None else read_roster(Path(roster), id_column, name_column)
     takers = takers_of(listed.students or (1 if versions is None else versions))
+    within_limit(len(takers), sum(each.count or each.pick or 1 for each in plan.sections))  # before the slow part
     building.require_fonts(listed.students, printing)
 
     earlier = earlier_in(new_folder(file.stem) if output is None else Path(output))
     before, notes = earlier.record, listed.notes
-    if seed is None and plan.seed is None:
+    if seed is None and plan.seed is None and before and before.exam:
+        seed = before.seed
+    elif seed is None and plan.seed is None:
         notes += (f"{file} gives no seed, so one is kept in {seed_file(file)}. Keep it from students.",)
     dealer = Dealer(plan, exam_seed(file, plan, seed), fingerprints_in(avoid), before.exam if before else None)
     with at(str(file)):

@@ -128,6 +128,11 @@ def takers_of(takers: int | Sequence[Student]) -> Takers:
     return {student.id: student for student in takers}
 
 
+def within_limit(papers: int, questions: int) -> None:
+    if questions <= limits.QUESTIONS:  # a paper that is too long has its own message
+        limits.within("the number of questions in all papers", papers * questions, 1, limits.ALL_QUESTIONS)
+
+
 def draw_in_turn(dealer: Dealer, jobs: list[Job]) -> Iterator[list[Question]]:
     return (dealer.draw(*job) for job in jobs)
 
@@ -143,7 +148,7 @@ def deal(
     dealer: Dealer, takers: Takers, before: Iterable[Paper] = (), draw_all: DrawAll = draw_in_turn
 ) -> Iterator[Paper]:
     """The papers in the takers' order, each as soon as it is ready. Earlier papers are kept where they still hold."""
-    limits.within("the number of questions in all papers", len(takers) * len(dealer.slots), 1, limits.ALL_QUESTIONS)
+    within_limit(len(takers), len(dealer.slots))
     old = {paper.version: _still_good(paper, dealer) for paper in before}
     jobs: list[Job] = [(version, old.get(version, {})) for version in sorted(takers, key=_natural)]
     # The paper of a student who has left may have been printed, so its numbers are not free.

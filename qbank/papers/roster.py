@@ -135,7 +135,8 @@ def _not_a_student(row: Row, id: str, name: str, table: Table) -> str:
         return "a repeat of the header"
     if loose(name) in ("studenttest", "teststudent") or any(cell.endswith("_previewuser") for cell in row.cells):
         return "the platform's test student"
-    if sum(map(bool, row.cells)) == 1 < sum(map(bool, table.header.cells)) and (" " in id or not re.search(r"[\d@]", id)):
+    alone = sum(map(bool, row.cells)) == 1 < sum(map(bool, table.header.cells))
+    if alone and (" " in id or not re.search(r"[\d@]", id)):
         return "which is a note, not a student"
     return "which is a total" if loose(id) in ("total", "totals") else ""
 
