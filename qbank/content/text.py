@@ -44,10 +44,6 @@ def matrix_tex(rows: Sequence[Sequence[Decimal]]) -> str:
     return rf"\begin{{bmatrix}} {body} \end{{bmatrix}}"
 
 
-def column_tex(values: Sequence[Decimal]) -> str:
-    return matrix_tex([[value] for value in values])
-
-
 _MATRIX = re.compile(r"\\begin\{\w+\}(.*?)\\end\{\w+\}")
 _UNPRINTED = re.compile(r"\\(?:math[a-z]+|boldsymbol|text|tilde|left|right)|[{}^_ ]")
 

@@ -37,6 +37,11 @@ def chosen_families(names: Sequence[str | Family[Any]], spec: Spec) -> list[Fami
 
 def draw_question(family: Family[Any], spec: Spec, taken: set[str], seed: int, *slot: str | int) -> Question:
     """A question of any shape that the spec allows. It is added to those taken."""
+    return draw_planned(family, spec, taken, seed, *slot)[1]
+
+
+def draw_planned(family: Family[Any], spec: Spec, taken: set[str], seed: int, *slot: str | int) -> tuple[Any, Question]:
+    """The same, with the plan that gave it."""
     failure, tried = Exhausted(), []
     for attempt in range(PLANS):
         rng = stream(seed, *slot, attempt)
@@ -50,7 +55,7 @@ def draw_question(family: Family[Any], spec: Spec, taken: set[str], seed: int, *
             failure = error
         else:
             taken.add(question.fingerprint)
-            return question
+            return plan, question
     raise failure
 
 
