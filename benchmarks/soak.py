@@ -5,6 +5,7 @@
 It needs the test extra. A million questions take about an hour on two cores.
 """
 
+import gc
 import os
 import random
 import sys
@@ -52,6 +53,7 @@ def spec_of(seed: int) -> tuple[str, Spec]:
 
 
 def faults(seeds: range) -> list[tuple[str, str]]:
+    gc.set_threshold(50_000)
     found = []
     for seed in seeds:
         name, spec = spec_of(seed)
@@ -70,7 +72,7 @@ def main(questions: int) -> None:
             for name, fault in found:
                 counts[name] += 1
                 print(fault, flush=True)
-            if batch.stop % (50 * BATCH) == 0:
+            if batch.stop % (10 * BATCH) == 0:
                 print(f"{batch.stop:,} checked", file=sys.stderr, flush=True)
     print(f"{questions:,} questions, {counts.total()} faults {dict(counts) or ''}, {time.perf_counter() - start:.0f} s")
     sys.exit(bool(counts))

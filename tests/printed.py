@@ -1,7 +1,7 @@
 """Redoing a printed line of working from the numbers on that line, as a student would."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
 import mpmath
@@ -11,6 +11,7 @@ mpmath.mp.dps = 80
 TINY = mpf("1e-50")
 
 NUMBER = re.compile(r"-?\d+(\.\d+)?")
+DIGITS = re.compile(r"\d+(?:\.\d+)?")
 FUNCTIONS = {
     "exp": mpmath.exp,
     "ln": mpmath.ln,
@@ -31,21 +32,26 @@ def number(text):
 @lru_cache(maxsize=100_000)
 def value_of(tex):
     """The value of a LaTeX expression in numbers alone, or None if it holds a symbol."""
-    if NUMBER.fullmatch(tex):
-        return number(tex)
-    python = re.sub(r"\\left\\lfloor(.*?)\\right\\rfloor", r"floor(\1)", tex)
+    formula = formula_of(DIGITS.sub("#", tex))
+    return formula and formula([number(digits) for digits in DIGITS.findall(tex)])
+
+
+@cache
+def formula_of(shape):
+    """A function of the numbers in an expression, from its LaTeX with # for each number."""
+    python = re.sub(r"\\left\\lfloor(.*?)\\right\\rfloor", r"floor(\1)", shape)
     python = re.sub(r"\\left|\\right|\\,", "", python)
     python = re.sub(r"\|([^|]*)\|", r"abs(\1)", python)
     for latex, plain in (("e^{", "exp("), (r"\frac{", "over("), ("}{", ", "), ("^{", "**("), ("{", "("), ("}", ")")):
         python = python.replace(latex, plain)
     python = re.sub(r"\\(times|cdot)", "*", python)
     python = re.sub(r"\\(?=ln|tanh|sqrt|max|min)", "", python)
-    if not re.fullmatch(r"[-+*/()., \d]+", re.sub("|".join([*FUNCTIONS, "over"]), "", python)):
+    if not re.fullmatch(r"[-+*/(), #]+", re.sub("|".join([*FUNCTIONS, "over"]), "", python)):
         return None
     if re.fullmatch(r"\(.*,.*\)", python.strip()) and not re.search("[a-z]", python):
         return None  # a point
-    python = re.sub(r"\d+(\.\d+)?", lambda found: f"number('{found[0]}')", python)
-    return eval(python, {"number": number, "over": lambda a, b: a / b, **FUNCTIONS})
+    python = python.replace("#", "n[{}]").format(*range(python.count("#")))
+    return eval(f"lambda n: {python}", {"over": lambda a, b: a / b, **FUNCTIONS})
 
 
 def half_up(value, places):
@@ -54,7 +60,7 @@ def half_up(value, places):
 
 
 def same(a, b):
-    return abs(a - b) <= TINY * max(1, abs(a))
+    return a == b or abs(a - b) <= TINY * max(1, abs(a))
 
 
 @lru_cache(maxsize=100_000)

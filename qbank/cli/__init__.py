@@ -1,5 +1,6 @@
 """The command line. A command imports its work when it runs, so that `--help` is instant."""
 
+import gc
 import io
 import os
 import sys
@@ -48,6 +49,7 @@ def qbank() -> None:
 def main() -> None:
     # Our arrays are tiny: more threads would only slow NumPy's start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(50_000)  # we make many small objects and few cycles, so frequent collections only cost time
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # maths has symbols that a Windows pipe's code page lacks
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # a Windows pipe's code page lacks our symbols
     qbank(prog_name="qbank")

@@ -80,10 +80,11 @@ def term(value: Operand, exact: bool = True) -> Term:
 
 def _made(value: Decimal, tex: str, binding: int, *operands: Operand, irrational: bool = False) -> Term:
     result = Term(value)
-    terms = [operand for operand in operands if isinstance(operand, Term)]
-    result.tex, result.binding = tex, binding
-    result.exact = all(operand.exact for operand in terms)
-    result.irrational = irrational or any(operand.irrational for operand in terms)
+    result.tex, result.binding, result.exact, result.irrational = tex, binding, True, irrational
+    for operand in operands:
+        if isinstance(operand, Term):
+            result.exact &= operand.exact
+            result.irrational |= operand.irrational
     return result
 
 
@@ -94,7 +95,7 @@ def _bracketed(operand: Operand, least: int) -> str:
 
 def function(value: Decimal, template: str, *operands: Operand, irrational: bool = False) -> Decimal:
     """A function's value, printed as `template` with each `%s` replaced by an operand."""
-    if not any(isinstance(operand, Term) for operand in operands):
+    if Term not in map(type, operands):
         return value
     tex = template % tuple(term(operand).tex for operand in operands)
     return _made(value, tex, ATOM, *operands, irrational=irrational)

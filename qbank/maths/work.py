@@ -68,6 +68,8 @@ class Work:
 
     def slips(self, mistake: Mistake, ahead: int = 0) -> bool:
         """Whether this pass makes the mistake. Ask only if it can happen, in its step or `ahead` steps before."""
+        if self.mistake is not None and mistake is not self.mistake:
+            return False  # the commonest case by far, and only the true pass needs every chance
         self.chances.setdefault(mistake.name, self.steps + ahead)
         return mistake is self.mistake
 

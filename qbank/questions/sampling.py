@@ -8,7 +8,7 @@ from math import ceil, floor
 from numpy.random import Generator
 
 from qbank.content.text import counted
-from qbank.numbers import Vector
+from qbank.numbers import Vector, unit
 from qbank.questions.family import Unsuited
 from qbank.questions.spec import Range
 
@@ -63,4 +63,4 @@ class Numbers:
         drawn: list[int] = []
         while len(drawn) < count:
             drawn += filter(self._allows, rng.integers(low, high + 1, 2 * count).tolist())
-        return tuple(Decimal(digits).scaleb(-self.decimals) for digits in drawn[:count])
+        return tuple([unit(self.decimals) * digits for digits in drawn[:count]])

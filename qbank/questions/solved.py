@@ -1,6 +1,7 @@
 """A problem with its key, and with what each of the family's mistakes would give."""
 
 from collections.abc import Callable, Iterable
+from decimal import Decimal, localcontext
 from itertools import chain
 from typing import Generic, TypeVar
 
@@ -12,6 +13,8 @@ from qbank.questions.options import Candidate, stand_alone
 from qbank.questions.question import Part, Slip
 
 ProblemT = TypeVar("ProblemT")
+
+SLIP_DIGITS = 38  # enough for any wrong answer that is kept, and quicker than the full precision
 
 
 def all_rounded(values: Vector, places: int) -> Vector:
@@ -60,7 +63,8 @@ class Solved(Generic[ProblemT]):
             if mistake.name not in self.work.chances:
                 continue
             try:
-                answer = self.answer(Work(self.notation, mistake))
+                with localcontext(prec=SLIP_DIGITS):
+                    answer = self.answer(Work(self.notation, mistake))
             except ArithmeticError:
                 continue  # a student whose slip divides by zero notices it
             if not self.is_right(answer) and self._could_be_written(answer):
@@ -68,7 +72,7 @@ class Solved(Generic[ProblemT]):
 
     def _could_be_written(self, answer: Values) -> bool:
         return all(
-            len(values) == len(self.key[name]) and max(values, key=abs).adjusted() < 2 * limits.WHOLE_DIGITS
+            len(values) == len(self.key[name]) and max(map(Decimal.adjusted, values)) < 2 * limits.WHOLE_DIGITS
             for name, values in answer.items()
         )
 
