@@ -11,9 +11,9 @@ from qbank.errors import QbankError, at
 from qbank.families import family_named
 from qbank.papers.exam_file import Exam, Section
 from qbank.papers.record import Division
-from qbank.papers.sheet import PLANS
+from qbank.papers.sheet import draw_planned
 from qbank.papers.streams import stream
-from qbank.questions.family import Exhausted, Family, fingerprint
+from qbank.questions.family import Family, fingerprint
 from qbank.questions.spec import Spec
 from qbank.reading import slug
 
@@ -120,15 +120,5 @@ def _slots(section: Section, pool: list[Family[Any]], count: int, seed: int, nam
 
 def _source(family: Family[Any], spec: Spec, taken: set[str], seed: int, *name: str | int) -> Source:
     """The first plan that a trial question can be drawn from."""
-    failure = Exhausted()
-    for attempt in range(PLANS):
-        rng = stream(seed, "plan", *name, attempt)
-        plan = family.plan(spec, rng)
-        try:
-            trial = family.question(plan, spec, rng, taken)
-        except Exhausted as error:
-            failure = error
-        else:
-            taken.add(trial.fingerprint)
-            return Source(family, plan, (trial.difficulty, trial.kind, trial.points))
-    raise failure
+    plan, trial = draw_planned(family, spec, taken, seed, "plan", *name)
+    return Source(family, plan, (trial.difficulty, trial.kind, trial.points))
