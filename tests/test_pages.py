@@ -218,7 +218,9 @@ def test_without_tex_the_latex_engine_says_what_to_do(tmp_path, monkeypatch):
     [
         (r"w_{12}x_{2} = (-0.1) \times 2 - 3 \approx -0.2", "𝑤₁₂𝑥₂ = (−0.1) × 2 − 3 ≈ −0.2"),
         (r"\mathbf{h} = [-1, h]", "𝐡 = [−1, ℎ]"),
-        ("e^{-z}", None),
+        ("1 + e^{-z} = 2^{0.5}", "1 + 𝑒^−𝑧^ = 2^0.5^"),
+        ("x_{1}^{2}", None),
+        ("e^{a + b}", None),
         ("f(z)", None),
         (r"\timesx", None),
     ],

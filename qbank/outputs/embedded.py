@@ -15,7 +15,7 @@ from qbank.content.text import spans
 from qbank.documents.document import Booklet
 from qbank.errors import QbankError
 from qbank.outputs.breaking import Pieces, flow, pieces
-from qbank.outputs.flat_maths import flat
+from qbank.outputs.flat_maths import RAISED, flat
 from qbank.outputs.fonts import FAMILIES, fonts_for, with_conjuncts
 from qbank.outputs.templates import INLINE_ROOM, Markup, Source
 from qbank.outputs.typography import typeset
@@ -33,7 +33,8 @@ def _formula(found: Pieces, displayed: bool, indent: int = 0) -> Iterator[Run]:
         if index:
             yield True, " "
         if not wide and (line := flat(piece)):
-            yield True, line
+            for place, stretch in enumerate(line.split(RAISED)):
+                yield (False, f"raised({string(stretch)})") if place % 2 else (True, stretch)
             continue
         code = f"$display({maths(piece)})$" if displayed or "matrix" in piece else f"${maths(piece)}$"
         if _TALL.search(piece):

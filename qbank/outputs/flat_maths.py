@@ -5,6 +5,7 @@ from functools import lru_cache
 from string import ascii_lowercase
 
 SPACE, THIN_SPACE = "\u00a0", "\u202f"  # neither lets a line break
+RAISED = "^"  # stands on each side of a power
 
 _SIGNS = {"=": "=", r"\approx": "≈", r"\times": "×", "+": "+", "-": "−"}
 _ITALIC = {letter: chr(0x1D44E + index) for index, letter in enumerate(ascii_lowercase)} | {"h": "ℎ"}
@@ -13,12 +14,13 @@ _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉", "_{}")
 LETTERS = "".join((*_ITALIC.values(), *_BOLD.values(), "₀₁₂₃₄₅₆₇₈₉≈−", THIN_SPACE))
 
 # An f leans into whatever follows it, which only real maths corrects.
-_TOKEN = re.compile(r"[0-9.]+|[a-eg-z]|f$|_\{[0-9]+\}|\\mathbf\{[a-z]\}|\\(?:approx|times)\b|[-+=,()\[\] ]")
+_POWER = r"(?<=[a-eg-z0-9])\^\{-?[0-9.a-eg-z]+\}(?![_^])"
+_TOKEN = re.compile(_POWER + r"|[0-9.]+|[a-eg-z]|f$|_\{[0-9]+\}|\\mathbf\{[a-z]\}|\\(?:approx|times)\b|[-+=,()\[\] ]")
 
 
 @lru_cache(maxsize=16384)
 def flat(tex: str) -> str | None:
-    """None if the formula has anything but numbers, letters, numbered subscripts, brackets and signs."""
+    """None if the formula has anything but numbers, letters, numbered subscripts, simple powers, brackets and signs."""
     tex = tex.replace(r"\lbrack", "[").replace(r"\rbrack", "]")
     tokens = _TOKEN.findall(tex)
     if sum(map(len, tokens)) < len(tex):
@@ -29,6 +31,8 @@ def flat(tex: str) -> str | None:
             continue
         if token in _SIGNS:
             line += f"{SPACE}{_SIGNS[token]}{SPACE}" if after_value else _SIGNS[token]
+        elif token[0] == "^":
+            line += f"{RAISED}{flat(token[2:-1])}{RAISED}"
         elif token == ",":
             line += "," + THIN_SPACE
         else:
