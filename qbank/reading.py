@@ -20,6 +20,8 @@ T = TypeVar("T")
 
 # What Windows, macOS and Excel write. Among all code pages, a short file would be guessed wrongly.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# tomllib's memory grows with the square of a dotted key's length.
+_DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){50}""")
 
 
 def read_bytes(path: Path) -> bytes:
@@ -45,6 +47,8 @@ def read_data(path: Path) -> Any:
     """A JSON or TOML file, with each fraction kept as the text that was typed."""
     text = read_text(path).replace("\u00a0", " ")  # as pasted from a web page
     is_json = path.suffix.lower() == ".json" or text.lstrip().startswith("{")
+    if not is_json and _DEEP_KEY.search(text):
+        raise QbankError(f"{path} is nested too deeply.")
     try:
         if is_json:
             return json.loads(text, parse_float=str, object_pairs_hook=_without_repeats)

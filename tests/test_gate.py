@@ -34,7 +34,7 @@ def test_gates_are_named():
     assert named(gate(w=[-1], b="0.5")) == "NOT"
     assert named(gate(w=[1, 1, 1], b=-2, activation="sign")) == "AND"
     assert named(gate(hidden={"W": [[1, 1], [-1, -1]], "b": ["-0.5", "1.5"]}, w=[1, 1], b="-1.5")) == "XOR"
-    assert in_words((False, False, True, False)) == "$x_{1}$ AND NOT $x_{2}$"
+    assert in_words((False, False, True, False)) == "$x_{1}$ AND (NOT $x_{2}$)"
 
 
 @pytest.mark.parametrize(("inputs", "count"), [(1, 4), (2, 14), (3, 104)])

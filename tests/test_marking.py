@@ -132,6 +132,7 @@ def test_the_right_sigmoid_of_any_wrong_z_earns_its_marks(hundredths):
         (NEURON, "100", "1"),
         (NEURON, "-999999999", "0"),
         (posed("relu"), "0", "0"),
+        (posed("relu"), "-1", "0"),
         (LAYER, "0 0", "0.5 0.5"),
         (LAYER, "2 2", "0.5 0.5"),
     ],

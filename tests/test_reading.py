@@ -26,6 +26,7 @@ def test_text_reads_the_same_in_each_encoding(tmp_path, text, encoding):
         ("a.json", b'{"x": 1, "x": 2}', "given twice"),
         ("a.json", b"[" * 100_000, "nested too deeply"),
         ("a.toml", b"x = " + b"[" * 100_000, "nested too deeply"),
+        ("a.toml", b"a." * 100_000 + b"b = 1", "nested too deeply"),
         ("a.toml", b"x = 1\ny = ", "not valid TOML"),
         ("a.toml", b"#" * 5_000_001, "larger than the limit"),
     ],

@@ -39,6 +39,7 @@ def command(families: tuple[str, ...], **chosen: Any) -> None:
     """
     from qbank.api.drill import drill
 
+    sys.stdin = sys.stdin or io.StringIO()  # closed input is the end of input
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(encoding="utf-8" if sys.stdin.isatty() else "utf-8-sig", errors="replace")
     drill(*families, **options.given(chosen))

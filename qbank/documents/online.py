@@ -47,7 +47,7 @@ def whole(question: Question, instructions: tuple[Block, ...]) -> Online:
 
 def one_number(question: Question, part: Part, entry: int, instructions: tuple[Block, ...]) -> Online:
     """One number of one part, as a question that stands alone. Its working stops before the parts that follow."""
-    named, value = f"{part.words} ${part.symbol}$".strip(), question.answer[part.name][entry]
+    named, value = part.named, question.answer[part.name][entry]
     final = f"${part.symbol} {relation(not part.rounded)} {part.tex(question.answer[part.name])}$."
     if len(question.answer[part.name]) > 1:
         row, column = divmod(entry, part.columns or 1)
@@ -55,7 +55,7 @@ def one_number(question: Question, part: Part, entry: int, instructions: tuple[B
         named = f"{place} of {named}"
         final = f"{final[:-1]}, so {place} is ${plain(value)}$."
 
-    everything, ask = listed([f"{each.words} ${each.symbol}$" for each in question.parts]), question.stem[-1]
+    everything, ask = listed([each.named for each in question.parts]), question.stem[-1]
     if isinstance(ask, Paragraph) and ask.text.startswith(f"Find {everything}."):
         rounding = "" if part.whole else ask.text.removeprefix(f"Find {everything}.")
         stem = (*question.stem[:-1], Paragraph(f"Find {named}.{rounding}"))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import pairwise
 from operator import mul
 
 from msgspec.structs import replace
@@ -64,6 +65,10 @@ class Shape:
     sizes: tuple[int, ...]  # the inputs, then the neurons of each layer
     layers: tuple[Layer, ...]  # without weights
     level: Level
+
+    @property
+    def weights(self) -> int:
+        return sum(inputs * neurons for inputs, neurons in pairwise(self.sizes))
 
 
 def shape_of(sizes: tuple[int, ...], activations: tuple[str, ...], spec: Spec, rng: Generator) -> Shape:
@@ -172,6 +177,9 @@ class Dense(Calculation[Shape, Problem]):
 
     def draw(self, plan: Shape, rng: Generator) -> Problem:
         return draw_network(plan, rng)
+
+    def size(self, plan: Shape) -> int:
+        return plan.weights
 
     def checked(self, problem: Problem) -> Problem:
         return checked(problem)

@@ -43,11 +43,11 @@ def table_wording(problem: Circuit, step: str, notation: Notation) -> Wording:
         given = (Paragraph(sentence), Equations(network_numbers(network, notation).formulas[1:]))
         columns[:0] = [neuron_symbols(problem, notation, j)[1] for j in range(1, len(hidden.W) + 1)]
         figure = network_diagram(network, notation)
-    names = listed([*gates_with(problem.width), "other"], "or")
+    names = listed([*gates_with(problem.width), "other (none of these)"], "or")
     return Wording(
         stem=(
             *given,
-            Paragraph(f"Fill in the truth table and name the gate: {names}. Give each column from the top down."),
+            Paragraph(f"Work out its truth table, with each column read from the top down. The gate is {names}."),
             table(problem, dict.fromkeys(columns, ())),
         ),
         figure=figure,

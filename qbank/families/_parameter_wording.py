@@ -3,7 +3,7 @@
 from qbank.content.blocks import Block, Equations, Paragraph, Table
 from qbank.content.figures import Column, NetworkDiagram
 from qbank.content.text import counted, listed
-from qbank.families._windows import WHOLE_WINDOWS, by
+from qbank.families._windows import WHOLE_WINDOWS, a_by, by
 from qbank.maths.notation import Notation, symbol
 from qbank.maths.parameters import Architecture, count_symbols
 from qbank.maths.windows import FORMULA
@@ -87,7 +87,7 @@ def _described(problem: Architecture, notation: Notation) -> tuple[Block, ...]:
         for stage in problem.layers
     ]
     rows += [(f"fully connected, {counted(each, 'neuron')}", "–", "–", "–") for each in problem.neurons]
-    image = f"A network takes a {by(problem.inputs[:2])} image with {counted(problem.inputs[2], 'channel')}."
+    image = f"A network takes {a_by(problem.inputs[:2])} image with {counted(problem.inputs[2], 'channel')}."
     biases = f" Every filter{' and neuron' if problem.neurons else ''} has a {notation.bias}." if counting else ""
     return (
         Paragraph(f"{image} Padding is on every side. {WHOLE_WINDOWS}{biases}"),

@@ -85,6 +85,9 @@ class Training(Calculation[Plan, Problem]):
         natural = name == "softmax" or spec.level == "hard" or (entropy and rng.random() < 0.5)
         return name, AFTER[name] if natural and name in AFTER else squared_error(spec)
 
+    def size(self, plan: Plan) -> int:
+        return plan.shape.weights
+
     def draw(self, plan: Plan, rng: Generator) -> Problem:
         problem = draw_network(plan.shape, rng)
         target = _target(problem.layers[-1].activation, plan.shape.sizes[-1], rng)

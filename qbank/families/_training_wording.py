@@ -27,7 +27,11 @@ def extended(
         f"With the target ${names.y_vector}$, the loss is {LOSSES[problem.loss].title}, ${loss}$. "
         rf"Write $\delta$ for ${notation.partial(notation.z, inline=True)}$"
     )
-    task += ", and lay each gradient out as its $W$ is." if any(len(each.W) > 1 for each in problem.layers) else "."
+    task += (
+        ". The gradient of a weight matrix has the same layout as the matrix."
+        if any(len(each.W) > 1 for each in problem.layers)
+        else "."
+    )
     extra, update = [f"{names.y_vector} = {row_tex(problem.target)}"], []
     if problem.lr is not None:
         only = "" if problem.update_bias else " on the weights alone"

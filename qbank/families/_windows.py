@@ -1,6 +1,6 @@
 """What the families about convolutional layers share: checking a window and putting it into words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from qbank import limits
 from qbank.errors import QbankError
@@ -17,9 +17,15 @@ def by(sides: Iterable[int]) -> str:
     return "$" + r" \times ".join(map(str, sides)) + "$"
 
 
+def a_by(sides: Sequence[int]) -> str:
+    """`a 3 × 3`, `an 11 × 11`."""
+    return f"{'an' if sides[0] in (11, 18) or str(sides[0]).startswith('8') else 'a'} {by(sides)}"
+
+
 def movement(window: Window) -> list[str]:
     padding = f"zero padding of {window.padding} on every side" if window.padding else "no padding"
-    return [f"stride {window.stride}", *([f"dilation {window.dilation}"] if window.dilation > 1 else []), padding]
+    dilation = f"dilation {window.dilation} (the kernel's entries are {window.dilation} cells apart)"
+    return [f"stride {window.stride}", *([dilation] if window.dilation > 1 else []), padding]
 
 
 def check_window(window: Window, shape: tuple[int, ...], stride: int | None) -> None:

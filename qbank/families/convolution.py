@@ -10,7 +10,7 @@ from qbank import limits
 from qbank.content.blocks import Block, Equations, Paragraph
 from qbank.content.text import listed, matrix_tex
 from qbank.errors import QbankError
-from qbank.families._windows import MOST_SIDE, WHOLE_WINDOWS, by, check_window, movement
+from qbank.families._windows import MOST_SIDE, WHOLE_WINDOWS, a_by, check_window, movement
 from qbank.maths import convolution_mistakes as m
 from qbank.maths import mistakes as forward
 from qbank.maths.convolution import Scan, scan
@@ -171,7 +171,7 @@ class Convolution(Calculation[Plan | Difficulty, Scan]):
         if problem.x:
             return (Part("y", "Y", "the output", whole=_whole(problem), columns=len(problem.starts[1])),)
         if problem.square:
-            return (Part("size", r"n_{\mathrm{out}}", "the output's side", whole=True),)
+            return (Part("size", r"n_{\mathrm{out}}", "the output's side length", whole=True),)
         return (Part("size", r"[H_{\mathrm{out}}, W_{\mathrm{out}}]", "the output's height and width", whole=True),)
 
     def wording(self, problem: Scan, values: Values, notation: Notation) -> Wording:
@@ -179,8 +179,8 @@ class Convolution(Calculation[Plan | Difficulty, Scan]):
         layer = f"{problem.pool.capitalize()} pooling" if problem.pool else "A convolution"
         moves = listed(movement(window))
         if not problem.x:
-            slides = f"{layer} slides a {by(window.size)} {'window' if problem.pool else 'kernel'}"
-            stem: tuple[Block, ...] = (Paragraph(f"{slides} over a {by(problem.shape)} input, with {moves}."),)
+            slides = f"{layer} slides {a_by(window.size)} {'window' if problem.pool else 'kernel'}"
+            stem: tuple[Block, ...] = (Paragraph(f"{slides} over {a_by(problem.shape)} input, with {moves}."),)
             why = "Count the places where the whole window fits: the first, and one more for each full stride."
             rules = [FORMULA]
             if window.dilation > 1:
@@ -191,7 +191,7 @@ class Convolution(Calculation[Plan | Difficulty, Scan]):
                 "Padding do baar jodo, kernel ghatao, stride se bhaag do, neeche round karo, ek jodo.",
             )
         elif problem.pool:
-            sentence = f"{layer} slides a {by(window.size)} window over the input $X$, with {moves}. {WHOLE_WINDOWS}"
+            sentence = f"{layer} slides {a_by(window.size)} window over the input $X$, with {moves}. {WHOLE_WINDOWS}"
             stem = (Paragraph(sentence), Equations((f"X = {matrix_tex(problem.x)}",)))
             kept = "its largest entry" if problem.pool == "max" else "the mean of its entries"
             why, rules = f"Pooling has no weights. Each window is replaced by {kept}.", [FORMULA]

@@ -133,7 +133,7 @@ class Gate(Calculation[Plan, Circuit]):
             return (_weights_part(problem, notation),)
         if problem.find == "boundary":
             line = (Part("slope", "m", "the slope"), Part("intercept", "c", "the intercept")) if problem.w[1] else ()
-            crossing = (Part("x1_intercept", "p", "the crossing"),) if problem.w[0] else ()
+            crossing = (Part("x1_intercept", "p", "the $x_{1}$-intercept"),) if problem.w[0] else ()
             return line if kind == "choice" and line else line + crossing
         z_name, a_name = neuron_symbols(problem, notation)
         z, gate = (

@@ -153,17 +153,17 @@ class Parameters(Calculation[Plan, Architecture]):
             return (total,) if kind == "choice" else (weights, biases, total)
         if problem.layers:
             outputs = [
-                _shape_part("shape", symbol(notation.conventions.a, layer=number), "the output", number)
+                _shape_part("shape", symbol(notation.conventions.a, layer=number), number)
                 for number in range(1, len(problem.layers) + 1)
             ]
             flat = Part("flattened", r"n_{\mathrm{flat}}", "the last output's flattened length", whole=True)
             return (outputs[-1],) if kind == "choice" else (*outputs, flat)
-        arrays = [("W", "W", "the weights'"), ("b", notation.b_name, notation.write("the <biases|thresholds>'"))]
-        arrays += [("z", notation.conventions.z, "the batch's")] if problem.batch else []
+        arrays = [("W", "W"), ("b", notation.b_name)]
+        arrays += [("z", notation.conventions.z)] if problem.batch else []
         parts = tuple(
-            _shape_part(name, symbol(shown, layer=number, bold=name != "W"), words, number)
+            _shape_part(name, symbol(shown, layer=number, bold=name != "W"), number)
             for number in problem.asked
-            for name, shown, words in arrays
+            for name, shown in arrays
         )
         return parts[:: len(arrays)] if kind == "choice" else parts
 
@@ -172,8 +172,8 @@ class Parameters(Calculation[Plan, Architecture]):
         return say(problem, notation)
 
 
-def _shape_part(name: str, array: str, words: str, layer: int) -> Part:
-    return Part(f"{name}[{layer}]", shape_symbol(array), words, whole=True)
+def _shape_part(name: str, array: str, layer: int) -> Part:
+    return Part(f"{name}[{layer}]", shape_symbol(array), "", whole=True)
 
 
 def _draw_convolutional(plan: Plan, rng: Generator) -> Architecture:

@@ -163,7 +163,9 @@ class Perceptron(Calculation[Plan, Epoch]):
         train(problem, work)
 
     def parts(self, problem: Epoch, kind: AnswerKind, notation: Notation) -> tuple[Part, ...]:
-        errors = Part("e", symbol("e", bold=True), "the errors", whole=problem.rule == "perceptron")
+        errors = Part(
+            "e", symbol("e", bold=True), "each example's error, as the list", whole=problem.rule == "perceptron"
+        )
         w = Part("w", symbol("w", bold=True), "the final weights")
         bias = Part(bias_name(notation), notation.b, f"the final {notation.bias}")
         return (w, bias) if kind == "choice" or problem.length > len(problem.x) else (errors, w, bias)
@@ -190,7 +192,7 @@ class Perceptron(Calculation[Plan, Epoch]):
         start = (
             f"It starts from ${symbol('w', bold=True)} = {row_tex(problem.w)}$ and "
             rf"${b} = {plain(notation.shown_bias(problem.b))}$, with learning rate $\eta = {plain(problem.lr)}$. "
-            f"Train it for {length}, taking the examples in order and updating after each."
+            f"Train it for {length}, taking the examples in order and updating after each. The target is $t$."
         )
         return Wording(
             stem=(Paragraph(f"{neuron} {start}"), Equations(rule), table(problem, notation)),

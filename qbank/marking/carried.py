@@ -68,7 +68,11 @@ def _trivial(question: Question, earlier: Part, later: Part, answers: Mapping[st
         return True
     all_alike = len(values) > 1 and len(set(values)) == 1  # softmax of [2, 2]
     saturated = later.rounded and all(value == int(value) for value in answers[later.name])  # sigmoid of 100
-    if earlier.whole or not (all_alike or saturated):
+    # 1 and -1 are what a student writes without reading the question, unless the true value is thereabouts.
+    guessed = all(abs(v) == 1 for v in values) and any(
+        abs(v - k) > 1 for v, k in zip(values, question.answer[earlier.name], strict=True)
+    )
+    if earlier.whole or not (all_alike or saturated or guessed):
         return False
     return not judge(question, earlier, values).slips  # what a known slip gives was honestly come by
 

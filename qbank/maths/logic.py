@@ -50,8 +50,11 @@ def in_words(truth: Truth) -> str:
     terms = [{(i, bit) for i, bit in enumerate(each) if bit != 2} for each in product((1, 0, 2), repeat=inputs)]
     true = [term for term in terms if not any(term <= row for row in off)]
     shortest = [term for term in true if not any(other < term for other in true)]
-    ands = [" AND ".join(f"{'' if bit else 'NOT '}$x_{{{i + 1}}}$" for i, bit in sorted(term)) for term in shortest]
-    return " OR ".join(f"({each})" if " " in each and len(ands) > 1 else each for each in ands)
+    ands = [
+        " AND ".join(f"$x_{{{i + 1}}}$" if bit else f"(NOT $x_{{{i + 1}}}$)" for i, bit in sorted(term))
+        for term in shortest
+    ]
+    return " OR ".join(f"({each})" if " AND " in each and len(ands) > 1 else each for each in ands)
 
 
 def gap(w: tuple[int, ...], truth: Truth) -> tuple[int, int]:

@@ -26,6 +26,7 @@ from qbank.questions.write_up import Wording, write_up
 __all__ = ["Calculation", "Redraw", "Wording"]
 
 ATTEMPTS = 400  # failed draws in a row before giving up
+EFFORT = 30_000  # and numbers drawn in them
 REPEAT = "every problem that fits has been used"
 
 
@@ -61,6 +62,10 @@ class Calculation(Family[PlanT], Generic[PlanT, ProblemT]):
     def believable(self, problem: ProblemT, values: Values) -> bool:
         """False for an answer that a student could rule out on sight, such as a probability of 2."""
         return True
+
+    def size(self, plan: PlanT) -> int:
+        """Roughly how many numbers a problem has, if that can be many. A large one gets fewer draws."""
+        return 1
 
     def featured(self, problem: ProblemT) -> Mapping[str, float]:
         """Mistakes to offer as an option even if unbelievable, each with the share of questions that should."""
@@ -145,7 +150,7 @@ class Calculation(Family[PlanT], Generic[PlanT, ProblemT]):
     def _sound_draws(
         self, plan: PlanT, spec: Spec, rng: Generator, taken: Container[str], reasons: Counter[str]
     ) -> Iterator[Solved[ProblemT]]:
-        for _ in range(ATTEMPTS):
+        for _ in range(min(ATTEMPTS, EFFORT // self.size(plan))):
             try:
                 problem = self.draw(plan, rng)
                 if fingerprint(problem) in taken:

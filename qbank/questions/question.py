@@ -51,6 +51,11 @@ class Part(Struct, frozen=True, omit_defaults=True, gc=False):
     rounded: bool = False  # the key is not exact
     step: int = 0  # the step of the solution that completes it
 
+    @property
+    def named(self) -> str:
+        """`the output $a$`."""
+        return f"{self.words} ${self.symbol}$".strip()
+
     def tolerance(self, places: int) -> Decimal:
         return ZERO if self.whole else unit(places)
 

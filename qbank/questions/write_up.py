@@ -16,7 +16,7 @@ from qbank.maths.work import Values, WrittenWork
 from qbank.numbers import decimals, trimmed
 from qbank.questions.family import Family, fingerprint, worded
 from qbank.questions.question import LETTERS, Option, Part, Question, Slip, Solution, answer_text
-from qbank.questions.solved import Solved, all_rounded
+from qbank.questions.solved import Solved, all_rounded, joined
 from qbank.questions.spec import Spec
 
 GUARD_DIGITS = (2, 3, 4, 6, 9, 13, 18, 30, 50)
@@ -44,10 +44,13 @@ def write_up(
     key, slips = _tidied(parts, solved.key, slips, uniform=bool(offered))
     answers = {None: key} | {slip.mistake: slip.values for slip in slips}
 
-    wanted = listed([f"{part.words} ${part.symbol}$" for part in parts])
+    wanted = listed([part.named for part in parts])
     ask = wording.ask or f"Find {wanted}."
-    if not all(part.whole for part in parts):
-        ask += f" Round to {counted(spec.places, 'decimal place')} where needed."
+    # Options that all stop short of the places need no word about rounding.
+    short = offered and all(-int(v.as_tuple().exponent) < spec.places for v in joined(key))
+    if not short and not all(part.whole for part in parts):
+        to = counted(spec.places, "decimal place") if spec.places else "the nearest whole number"
+        ask += f" Round to {to} where needed."
     return Question(
         family=family.name,
         difficulty=spec.level,
