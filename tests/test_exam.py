@@ -12,6 +12,7 @@ from support import refusal, run
 import qbank
 from qbank.errors import QbankError
 from qbank.papers.exam_file import read_exam
+from qbank.papers.record import read_record
 
 LAYERS = 'family = "layer"\ndifficulty = "easy"\nanswer = "number"'
 CONCEPTS = 'family = "concept"\ncount = 2'
@@ -128,6 +129,16 @@ def test_settings_at_the_top_reach_sections_that_do_not_set_them(tmp_path):
     assert (front["date"], front["duration"]) == ("4 March 2030", "90 minutes")
 
 
+def test_options_are_defaults_for_sections_that_set_none(tmp_path):
+    file = exam_file(tmp_path, 'family = "neuron"', f"{NEURONS}\ninputs = 2", top="seed = 1\nplaces = 4")
+    options = ["--difficulty", "hard", "--answer", "choice", "--activation", "tanh", "--inputs", 4, "--places", 2]
+    first, second = papers_of(file, tmp_path / "out", *options)["1"]
+    assert (shape(first), first["kind"], first["places"]) == (("hard", [(1, 4, "tanh")]), "choice", 2)
+    assert (shape(second), second["kind"]) == (("easy", [(1, 2, "tanh")]), "number")
+    run("export", "moodle", file, "--versions", 1, "-o", tmp_path / "q.xml", *options)
+    assert read_record(tmp_path / "q.xml.record.json").papers == read_record(tmp_path / "out").papers
+
+
 def test_an_exam_without_a_seed_rebuilds_the_same_papers_but_its_title_does_not_give_them(tmp_path):
     file = exam_file(tmp_path, top='title = "Quiz"')
     assert papers_of(file, tmp_path / "a") == papers_of(file, tmp_path / "b")
@@ -177,6 +188,7 @@ def test_a_sheet_takes_own_questions_by_name_and_tag(tmp_path):
         ("", f"{NEURONS}\ncuont = 2", "section 2: unknown key 'cuont'. Did you mean 'count'?"),
         ("", 'family = "nueron"', "section 2: unknown family 'nueron'. Did you mean 'neuron'?"),
         ("", 'family = "neuron"\ndifficulty = "hrad"', "section 2, difficulty: unknown value 'hrad'. Did you mean"),
+        ("", f"{NEURONS}\nseed = {10**30}", "at most 30 digits"),
         ("", "count = 2", "section 2: say what to ask"),
         ("", f"{NEURONS}\ncount = 0", "count must be from 1"),
         ("", f"{NEURONS}\ncount = 1000000000", "count must be from 1 to 2,000"),

@@ -144,6 +144,47 @@ def test_each_student_gets_a_file_within_the_folder_whatever_their_id(tmp_path):
     assert sorted(pdf_text(path).split("Student ")[1].split()[0] for path in files) == sorted(ids)
 
 
+def test_students_own_files_are_kept_up_to_date(built):
+    folder, command = built
+    run(*command, "--per-student")
+    run("print", folder, "--only", "01", "--large-print")
+    roster_file(folder.parent, {"01": "Corrected", "02": "B", "03": "C", "04": "Late"})
+    run(*command)
+    texts = {path.stem: pdf_text(path) for path in (folder / "papers").iterdir()}
+    assert sorted(texts) == ["01", "01-large", "02", "03", "04"]
+    assert "Corrected" in texts["01"] and "Corrected" in texts["01-large"] and "Late" in texts["04"]
+    forced = qbank.exam(folder.parent / "exam.toml", output=folder, format="json", force=True)
+    assert "files in papers/" in forced.notes[-1] and not list((folder / "papers").iterdir())
+
+
+@pytest.mark.parametrize(
+    ("command", "output"),
+    [(["sheet", "-n", 1], ""), (["solve", "--x", 1, "--w", 2, "--b", 0, "--activation", "relu"], "questions.tex")],
+)
+def test_a_users_own_file_is_replaced_only_by_force(tmp_path, command, output):
+    mine = saved(tmp_path, "mine", "questions.tex")
+    assert "--force" in refusal(*command, "-o", tmp_path / output)
+    assert files_in(tmp_path) == {"questions.tex": b"mine"}
+    run(*command, "-o", tmp_path / output, "--force")
+    assert "documentclass" in mine.read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--title", "a\udcffb"], "the title has a byte that is not text"),
+        (["--title", "a" * 201], "limit of 200"),
+        (["-o", "d\udcff"], "the folder's name has a byte"),
+        (["--seed", "9" * 4000], "at most 30 digits"),
+    ],
+    ids=["title bytes", "long title", "folder bytes", "long seed"],
+)
+def test_what_cannot_be_written_is_refused(tmp_path, monkeypatch, arguments, message):
+    monkeypatch.chdir(tmp_path)
+    assert message in refusal("sheet", "-n", 1, *arguments)
+    assert not list(tmp_path.iterdir())
+
+
 def test_a_full_disk_leaves_the_old_files_whole(built, monkeypatch):
     folder, command = built
     before, write = files_in(folder), Path.write_bytes
@@ -168,6 +209,8 @@ def test_a_killed_build_leaves_the_old_files_whole(built):
         process.kill()
     assert process.returncode != 0
     assert {name: data for name, data in files_in(folder).items() if not name.startswith(".qbank-")} == before
+    run(*command)
+    assert not list(folder.glob(".qbank-*"))
 
 
 def test_a_file_in_place_of_the_folder_is_refused(tmp_path):
@@ -180,8 +223,11 @@ def test_a_file_in_place_of_the_folder_is_refused(tmp_path):
         (b'"format":1', b'"format":2', "from a newer qbank"),
         (b"]}\n", b"", "is damaged"),
         (b'"count":1', b'"count":2', "wrong number of questions"),
-        (b'"bias_per_input":{', b'"other":{', "lacks something"),
-        (b'"answer":{"z', b'"answer":{"y', "lacks something"),
+        (b'"bias_per_input":{', b'"other":{', "names the mistake 'bias_per_input'"),
+        (b'"points":1', b'"points":-5', "has points outside"),
+        (b'"answer":{"z[1]":["', b'"answer":{"z[1]":["NaN","', "not a number"),
+        (b'"x":["', b'"x":["1e999999999","', "out of range"),
+        (b'"answer":{"z', b'"answer":{"y', "no values for one of its parts"),
         (b'"version":"02"', b'"version":"01"', "its own version"),
     ],
 )

@@ -15,6 +15,8 @@ from support import ENGINES, drawn, needs, pdf_pages, pdf_text, refusal, run
 
 import qbank
 from qbank.documents.booklets import booklets
+from qbank.documents.document import Layout
+from qbank.documents.questions import question_item
 from qbank.documents.scheme import part_marks, step_marks
 from qbank.families import family_names
 from qbank.outputs import embedded, fonts, latex
@@ -86,6 +88,32 @@ def test_the_marks_of_parts_and_steps_add_up(family):
             for marks in (part_marks, step_marks):
                 found = marks(replace(question, points=points))
                 assert sum(found) == Decimal(str(points)) and min(found) >= 0
+
+
+def test_marks_follow_the_work():
+    (question,) = drawn("network", 1, answer="written", difficulty="easy", activation="step", hidden_activation="relu")
+    marks = step_marks(replace(question, points=4))
+    assert min(marks) > 0 and marks[-1] <= Decimal("0.5")  # the last step only compares z with 0
+
+
+def test_a_matrixs_blanks_share_a_line_and_one_label():
+    (question,) = drawn("backprop", 1, difficulty="hard")
+    lines = [space.blanks for space in question_item("1", question, Layout()).below]
+    matrices = [line for line in lines if any("row" in blank for blank in line)]
+    assert matrices and all(first.endswith("row 1:") and second == "row 2:" for first, second in matrices)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize(
+    ("size", "answer", "title"), [(12, "choice", "W" * 190), (20, "written", "")], ids=["12", "20"]
+)
+def test_a_large_layer_starts_on_the_first_page(tmp_path, engine, size, answer, title):
+    options = {"inputs": size, "neurons": size, "answer": answer, "activation": "linear", "format": "pdf"}
+    qbank.sheet("layer", count=1, seed=1, title=title, engine=engine, output=tmp_path, **options)
+    for name in ("questions", "solutions"):
+        width, _, boxes = next(words(tmp_path / f"{name}.pdf"))
+        assert len(boxes) > size * size
+        assert max(right for _, _, right, _, _ in boxes) < width
 
 
 def test_the_questions_do_not_depend_on_any_answer(tmp_path):

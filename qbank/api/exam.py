@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -44,6 +45,7 @@ def exam(
     force: bool = False,
     workers: int | None = 0,
     progress: Progress | None = None,
+    **defaults: Any,
 ) -> Build:
     """Write all that exam day needs. The arguments are the options of `qbank exam`.
 
@@ -55,7 +57,7 @@ def exam(
     if roster is None and (id_column or name_column):
         raise QbankError("--id-column and --name-column name columns of a roster. Give --roster too.")
     file, printing = Path(file), printing_of(format, engine, templates)
-    plan = read_exam(file)
+    plan = read_exam(file, **defaults)
     plan = replace(plan, paper=paper_size_named(paper or plan.paper), large_print=large_print or plan.large_print)
     listed = Roster((), ()) if roster is None else read_roster(Path(roster), id_column, name_column)
     takers = takers_of(listed.students or (1 if versions is None else versions))

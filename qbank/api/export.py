@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -46,6 +47,7 @@ def export(
     force: bool = False,
     workers: int | None = 0,
     progress: Progress | None = None,
+    **defaults: Any,
 ) -> Export:
     """Write an exam file as an import, and its record.
 
@@ -54,7 +56,7 @@ def export(
     if (name := slug(platform)) not in PLATFORMS:
         raise unknown("platform", platform, PLATFORMS)
     file, writer = Path(file), PLATFORMS[name]
-    exam = read_exam(file)
+    exam = read_exam(file, **defaults)
     path = new_folder(f"{file.stem}-{name}") if output is None else Path(output)
     if output is None or path.is_dir():
         path /= file.stem + writer.ENDING

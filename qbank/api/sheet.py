@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from qbank import limits
 from qbank.families import family_named
 from qbank.outputs.build import Build, Job, build
 from qbank.outputs.earlier import earlier_in
@@ -11,7 +12,7 @@ from qbank.outputs.folder import new_folder
 from qbank.outputs.printing import printing_of
 from qbank.outputs.workers import workers
 from qbank.papers.choosing import with_own
-from qbank.papers.record import Paper, Record, fingerprints_in, paper_size_named
+from qbank.papers.record import Paper, Record, checked_words, fingerprints_in, paper_size_named
 from qbank.papers.sheet import draw_sheet
 from qbank.papers.streams import new_seed
 from qbank.questions.conventions import spec_of
@@ -38,9 +39,10 @@ def sheet(
 ) -> Build:
     """Write questions, key, solutions and the record. The arguments are the options of `qbank sheet`."""
     spec, printing = spec_of(constraints), printing_of(format, engine, templates)
+    limits.seed_within(seed)
     seed = new_seed() if seed is None else seed
     head = Record(
-        title=title,
+        title=checked_words("the title", title.strip() or TITLE, limits.TITLE),
         seed=seed,
         paper_size=paper_size_named(paper),
         large_print=large_print,

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from qbank.cli import options
+
 if TYPE_CHECKING:
     from qbank.outputs.build import Build
 
@@ -22,6 +24,13 @@ avoid = click.option(
     multiple=True,
     metavar="DIR",
     help="Use none of the problems of this sheet or exam. May be repeated.",
+)
+defaults = options.together(
+    click.option("--difficulty", metavar="easy|medium|hard", help="For sections that set none, as are the next four."),
+    options.answer,
+    click.option("--activation", type=lambda names: names.split(","), metavar="NAMES", help="One, or a list."),
+    click.option("--inputs", type=int, metavar="N", help="Inputs to a neuron or network."),
+    options.places,
 )
 large_print = click.option("--large-print", is_flag=True, help="Set what students read in 16 pt.")
 per_student = click.option("--per-student", is_flag=True, help="Also write each paper as its own file, in papers/.")

@@ -14,6 +14,7 @@ from qbank.cli import building, options
 @click.option("--roster", type=click.Path(path_type=Path), metavar="FILE", help="A class list: one paper each.")
 @click.option("--id-column", metavar="HEADING", help="The roster's column of ids, if it is not found.")
 @click.option("--name-column", metavar="HEADINGS", help="And of names, like 'Given,Family'.")
+@building.defaults
 @options.seed
 @building.avoid
 @options.paper

@@ -24,6 +24,7 @@ NEXT = {
     metavar="FILE",
     help="A .xml file for Moodle, a .zip for Canvas.  [default: in a new folder in output/]",
 )
+@building.defaults
 @options.seed
 @building.avoid
 @click.option("--force", is_flag=True, help="Replace an export of other questions, and its record.")

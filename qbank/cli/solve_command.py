@@ -42,6 +42,7 @@ OF_TRAINING = ("loss", "lr", "update_bias")
 @options.paper
 @options.engine
 @options.templates
+@click.option("--force", is_flag=True, help="Replace a file that is already there.")
 def command(file: Path | None, check: str | None, as_json: bool, output: Path | None, **chosen: Any) -> None:
     """Work a given problem, step by step.
 
@@ -57,7 +58,7 @@ def command(file: Path | None, check: str | None, as_json: bool, output: Path | 
 
     chosen = options.given(chosen)
     typed = {name: chosen.pop(name) for name in (*LISTS, *OF_THE_LAYER, *OF_TRAINING) if name in chosen}
-    printing = {name: chosen.pop(name) for name in ("paper", "engine", "templates") if name in chosen}
+    printing = {name: chosen.pop(name) for name in ("paper", "engine", "templates", "force") if name in chosen}
     if file and typed:
         raise QbankError("give a problem file, or type the problem as options such as --x, but not both.")
     worked = solve(file or _typed_problem(typed), **chosen)
@@ -91,11 +92,16 @@ def _typed_problem(typed: dict[str, Any]) -> dict[str, Any]:
 
 
 def _entries(typed: str) -> list[str]:
-    return re.split(r"\s*[,;]\s*|\s+", typed.strip("[]() ,;"))
+    return re.split(r"\s*[,;]\s*|\s+", typed.lstrip("[( ").rstrip("]) ,;"))
 
 
 def _write(
-    worked: "Worked", path: Path, paper: str = "a4", engine: str = "embedded", templates: Path | None = None
+    worked: "Worked",
+    path: Path,
+    paper: str = "a4",
+    engine: str = "embedded",
+    templates: Path | None = None,
+    force: bool = False,
 ) -> None:
     from qbank.outputs.folder import write_files
     from qbank.outputs.printing import printed, printing_of
@@ -106,4 +112,7 @@ def _write(
     files = printed(
         [worked.booklet("solution", paper_size_named(paper))], printing_of(path.suffix[1:], engine, templates)
     )
-    write_files(path.parent, {path.name: next(iter(files.values()))})
+    data = next(iter(files.values()))
+    if not force and path.is_file() and path.read_bytes() != data:
+        raise QbankError(f"{path} is there already. Choose another name with -o, or replace it with --force.")
+    write_files(path.parent, {path.name: data})

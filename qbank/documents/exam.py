@@ -61,7 +61,7 @@ def formula_sheet(front: Front, paper: Paper) -> tuple[Block, ...]:
 
 
 def _with_marks(item: Item, question: Question) -> Item:
-    by_part = question.kind != "choice" and 1 < len(question.parts) <= 6 and question.points
+    by_part = question.kind == "number" and 1 < len(question.parts) <= 6 and question.points
     split = f": {' + '.join(map(str, part_marks(question)))}" if by_part else ""
     worth, first = f"({marks([question])}{split})", item.blocks[0]
     if isinstance(first, Paragraph) and not first.label:

@@ -18,7 +18,7 @@ def key_table(questions: tuple[Question, ...], marks: bool = False) -> Table:
 
 
 def _marks_cell(question: Question) -> str:
-    if question.kind == "choice" or len(question.parts) < 2:
+    if question.kind != "number" or len(question.parts) < 2:
         return str(worth_of([question]))
     worth = zip(question.part_labels, part_marks(question), strict=True)
     return "\n".join(f"({label})\u00a0{mark}" for label, mark in worth)

@@ -50,19 +50,22 @@ def _columns(options: int, widest: float, room: float) -> int:
 
 
 def _answer_space(question: Question, layout: Layout) -> list[Block]:
-    blanks, longest = list[str](), 0
+    groups: list[list[str]] = [[]]  # each starts a line, so that a matrix's rows stay together
+    longest = 0
     for label, part in zip(question.part_labels, question.parts, strict=True):
         name = f"({label}) " * (len(question.parts) > 1) + f"${part.symbol}"
         entries = len(question.answer[part.name])
         rows = entries // part.columns if part.columns > 1 else 1
         if 1 < rows <= MOST_ROWS:
-            blanks += [f"{name}$, row {row + 1}:" for row in range(rows)]
+            groups += [[f"{name}$, row 1:", *(f"row {row}:" for row in range(2, rows + 1))], []]
         else:
-            blanks.append(f"{name} =$")
+            groups[-1].append(f"{name} =$")
         longest = max(longest, entries // rows)
     lines = sum(len(step.lines) for step in question.solution.steps)
     # Handwriting is no larger for large print, so the room is not either.
     height = min(100, max(32, 12 + ROOM_PER_LINE * lines)) * USUAL_PRINT / layout.font_size
     spaces: list[Block] = [AnswerSpace(height)] if question.kind == "written" else []
-    across = 2 if longest > 1 else len(blanks) or 1  # a line for several numbers takes half the page
-    return spaces + [AnswerSpace(0, tuple(blanks[at : at + across])) for at in range(0, len(blanks), across)]
+    across = 2 if longest > 1 else len(question.parts) or 1  # a line for several numbers takes half the page
+    return spaces + [
+        AnswerSpace(0, tuple(blanks[at : at + across])) for blanks in groups for at in range(0, len(blanks), across)
+    ]

@@ -10,6 +10,7 @@ from qbank.content.text import tex_width
 Pieces = tuple[tuple[str, bool], ...]
 
 NAME = 15  # millimetres; a start as short as "W =" stays with what follows
+TALL = 8  # rows of a matrix
 MOST_LINES = 12  # of a step that is kept on one page
 
 # Best first: after a relation, then after a comma, then after a sign.
@@ -33,10 +34,24 @@ def pieces(tex: str, room: float) -> Pieces:
 def flow(row: tuple[str, ...], room: float) -> Iterator[tuple[Literal["", "space", "line"], Pieces]]:
     """Each formula of a row, and what comes before it. One that is in pieces has lines to itself."""
     before: Pieces = ()
-    for tex in row:
-        found = pieces(tex, room)
+    for group in _side_by_side(row, room):
+        found = ((r" \quad ".join(group), True),) if group[1:] else pieces(group[0], room)
         yield "" if not before else "line" if before[1:] or found[1:] else "space", found
         before = found
+
+
+def _side_by_side(row: tuple[str, ...], room: float) -> list[list[str]]:
+    """Tall matrices share a line if a little shrinking lets them. One under another, they would fill a page."""
+    groups: list[list[str]] = []
+    for tex in row:
+        group = [*groups[-1], tex] if groups else []
+        if group and all(each.count(r"\\") + 1 >= TALL for each in group):
+            widths = list(map(tex_width, group))
+            if sum(widths) <= max(1.25 * room, 1.5 * max(widths)):
+                groups[-1] = group
+                continue
+        groups.append([tex])
+    return groups
 
 
 @lru_cache(maxsize=4096)

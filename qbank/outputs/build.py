@@ -7,11 +7,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from qbank.content.text import listed
 from qbank.documents.booklets import booklets, own_booklet, weight
 from qbank.documents.document import Booklet
 from qbank.errors import QbankError
-from qbank.outputs.earlier import RESPONSES, STUDENTS, Earlier, blank_responses
-from qbank.outputs.folder import aside, file_stems, move_in, put
+from qbank.outputs.earlier import RESPONSES, STUDENTS, Earlier, blank_responses, own_names
+from qbank.outputs.folder import aside, move_in, put
 from qbank.outputs.fonts import no_font, printable
 from qbank.outputs.printing import Printing, print_into
 from qbank.outputs.workers import Workers, cores
@@ -67,15 +68,20 @@ def build(job: Job, earlier: Earlier, pool: Workers, force: bool = False, save: 
                 f"{folder} already holds other papers, and marking them needs its {FILE_NAME}: {loss}. "
                 "Choose another folder with -o, or replace them with --force."
             )
-    with aside(folder) as place:
+    if save and not force and (strangers := earlier.strangers(job.printing.format)):
+        raise QbankError(
+            f"{folder} has no {FILE_NAME}, so its {listed(strangers)} may be your own work. "
+            "Choose another folder with -o, or replace what is there with --force."
+        )
+    with aside(folder, alone=True) as place:
         done: list[Paper] = []
-        names = print_into(place, _booklets(job, iter(papers), done), pool)
+        names = print_into(place, _booklets(job, iter(papers), _own_files(job, earlier), done), pool)
         names.sort(key=lambda name: ("/" in name, name.endswith(".tex"), not name.startswith("questions"), name))
         record = replace(job.head, papers=tuple(done))
         if record.exam and job.together and job.printing.format != ("json",):
             if loss or not earlier.responses_filled_in():
                 names.append(put(place, RESPONSES, blank_responses(done)).name)
-            elif earlier.record and len(done) > len(earlier.record.papers):
+            elif not earlier.record or len(done) > len(earlier.record.papers):
                 notes.append(f"{RESPONSES} has been edited, so it is left as it is. Add the new rows to it yourself.")
         if save:
             with (place / FILE_NAME).open("wb") as file:
@@ -84,25 +90,38 @@ def build(job: Job, earlier: Earlier, pool: Workers, force: bool = False, save: 
         if loss and (kept := earlier.put_away()):
             notes.append(f"The old record, with any responses and grades, is now in {kept}.")
         files = move_in(place, names, folder)
-    if loss:
-        earlier.remove_stale(names)
+    if loss and (stale := earlier.remove_stale(set(names))):
+        what = dict.fromkeys(f"files in {STUDENTS}/" if "/" in name else name for name in stale)
+        notes.append(f"Removed {listed(list(what))}, which belonged to the old papers.")
     return Build(folder, files, record, tuple(notes))
 
 
-def _booklets(job: Job, papers: Iterator[Paper], done: list[Paper]) -> Iterator[tuple[Booklet, Printing]]:
+def _own_files(job: Job, earlier: Earlier) -> dict[bool, dict[str, str]]:
+    """The papers to print singly, by size of print. Files that are already there are kept up to date."""
+    wanted = {}
+    for large in (False, True):
+        there = earlier.own_files(large) if job.together and job.printing.format != ("json",) else {}
+        everyone_had = earlier.record is not None and len(there) == len(earlier.record.papers)
+        everyone = everyone_had or (job.singly and large == job.head.large_print)
+        wanted[large] = own_names(job.versions, large) if everyone else there
+    return wanted
+
+
+def _booklets(
+    job: Job, papers: Iterator[Paper], own_files: dict[bool, dict[str, str]], done: list[Paper]
+) -> Iterator[tuple[Booklet, Printing]]:
     """Booklets in batches, with each paper added to `done` as it is taken."""
     first = next(papers)
     papers, total = chain([first], papers), len(job.versions)
     most = max(1, BATCH[job.printing.engine] // weight(first))
-    stems = dict(zip(job.versions, file_stems(job.versions), strict=True))
-    large = "-large" * job.head.large_print
     while batch := tuple(islice(papers, most)):
         done += batch
         if job.together and job.printing.format != ("json",):
             for booklet in booklets(replace(job.head, papers=batch)):
                 yield replace(booklet, tagged=total <= most), job.printing
-        for paper in batch if job.singly else ():
-            name = f"{STUDENTS}/{stems[paper.version]}{large}"
-            yield own_booklet(name, job.head, paper), replace(job.printing, format=("pdf",))
+        for large, names in own_files.items():
+            for paper in (each for each in batch if each.version in names):
+                booklet = own_booklet(names[paper.version], replace(job.head, large_print=large), paper)
+                yield booklet, replace(job.printing, format=("pdf",))
         if job.progress:
             job.progress(len(done), total)

@@ -13,8 +13,15 @@ from qbank.outputs.folder import file_stems, new_folder
 from qbank.outputs.spreadsheet import csv_bytes
 from qbank.papers.record import FILE_NAME, Paper, Record, read_record
 
+DOCUMENTS = ("questions", "key", "solutions")
 RESPONSES = "responses.csv"
 STUDENTS = "papers"  # the folder of a file for each student
+
+
+def own_names(versions: Sequence[str], large: bool) -> dict[str, str]:
+    """The name of each version's own file, without its ending."""
+    stems = zip(versions, file_stems(versions), strict=True)
+    return {version: f"{STUDENTS}/{stem}{'-large' * large}" for version, stem in stems}
 
 
 def blank_responses(papers: Sequence[Paper]) -> bytes:
@@ -60,13 +67,24 @@ class Earlier:
             path.replace(kept / path.name)
         return kept
 
-    def remove_stale(self, written: Collection[str]) -> None:
-        """A key left over from other papers would be a wrong key."""
-        names = [f"{name}.{ending}" for name in ("questions", "key", "solutions") for ending in ("pdf", "tex")]
-        stems = file_stems([paper.version for paper in self.record.papers]) if self.record else []
-        names += [f"{STUDENTS}/{stem}{size}.pdf" for stem in stems for size in ("", "-large")]
-        for name in {*names, RESPONSES}.difference(written):
-            (self.folder / name).unlink(missing_ok=True)
+    def strangers(self, formats: Collection[str]) -> list[str]:
+        """Files that a build would replace, in a folder where no record says that they are qbank's."""
+        names = [f"{name}.{ending}" for name in DOCUMENTS for ending in ("pdf", "tex") if ending in formats]
+        return [name for name in names if not self.record and (self.folder / name).exists()]
+
+    def own_files(self, large: bool) -> dict[str, str]:
+        """The names of the students' own files that are there in one size of print, by version."""
+        names = own_names([paper.version for paper in self.record.papers] if self.record else [], large)
+        return {version: name for version, name in names.items() if (self.folder / f"{name}.pdf").exists()}
+
+    def remove_stale(self, written: Collection[str]) -> list[str]:
+        """A key left over from other papers would be a wrong key. Gives the names of the files removed."""
+        names = [f"{name}.{ending}" for name in DOCUMENTS for ending in ("pdf", "tex")]
+        names += [f"{name}.pdf" for large in (False, True) for name in self.own_files(large).values()]
+        stale = [name for name in (*names, RESPONSES) if name not in written and (self.folder / name).exists()]
+        for name in stale:
+            (self.folder / name).unlink()
+        return stale
 
 
 def earlier_in(folder: Path) -> Earlier:

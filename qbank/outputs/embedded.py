@@ -18,7 +18,7 @@ from qbank.outputs.breaking import Pieces, flow, pieces
 from qbank.outputs.flat_maths import RAISED, flat
 from qbank.outputs.fonts import FAMILIES, fonts_for, with_conjuncts
 from qbank.outputs.templates import INLINE_ROOM, Markup, Source
-from qbank.outputs.typography import typeset
+from qbank.outputs.typography import for_pages
 from qbank.outputs.typst_maths import maths, string
 
 _TALL = re.compile(r"frac|\^\{\[|\\(?:begin|sum|prod|int|sqrt|left|binom)")
@@ -59,7 +59,7 @@ def value(marked: str) -> str:
     return _joined(
         run
         for is_maths, each in spans(marked)
-        for run in (_formula(pieces(each, INLINE_ROOM), False) if is_maths else [(True, typeset(each))])
+        for run in (_formula(pieces(each, INLINE_ROOM), False) if is_maths else [(True, for_pages(each))])
     )
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from qbank.errors import QbankError
+from qbank.papers.record import checked_words
 
 DEFAULT_PARENT = Path("output")
 ASIDE = ".qbank-"  # begins the name of a folder that is being written
@@ -45,8 +46,12 @@ def put(folder: Path, name: str, data: bytes) -> Path:
 
 
 @contextmanager
-def aside(folder: Path) -> Iterator[Path]:
-    """A place within the folder to write files, until `move_in` takes them. A failure leaves nothing behind."""
+def aside(folder: Path, alone: bool = False) -> Iterator[Path]:
+    """A place within the folder to write files, until `move_in` takes them. A failure leaves nothing behind.
+
+    `alone` says that nothing else writes to this folder, so any other such place in it is a killed build's.
+    """
+    checked_words("the folder's name", str(folder))
     if folder.exists() and not folder.is_dir():
         raise QbankError(f"{folder} is a file, but a folder is needed.")
     made = [path for path in (folder, *folder.parents) if not path.exists()]
@@ -54,7 +59,7 @@ def aside(folder: Path) -> Iterator[Path]:
         folder.mkdir(parents=True, exist_ok=True)
         for old in folder.glob(f"{ASIDE}*"):
             with suppress(OSError):
-                if time.time() - old.stat().st_mtime > ABANDONED:
+                if alone or time.time() - old.stat().st_mtime > ABANDONED:
                     shutil.rmtree(old)
         with TemporaryDirectory(prefix=ASIDE, dir=folder, ignore_cleanup_errors=True) as place:
             yield Path(place)

@@ -13,7 +13,7 @@ from qbank.errors import QbankError
 from qbank.outputs.breaking import flow, pieces
 from qbank.outputs.scripts import with_scripts
 from qbank.outputs.templates import INLINE_ROOM, Markup, Source
-from qbank.outputs.typography import typeset
+from qbank.outputs.typography import for_pages
 
 _ESCAPES = str.maketrans(
     {
@@ -29,6 +29,7 @@ _ESCAPES = str.maketrans(
         "`": r"\textasciigrave{}",
         "−": r"\textminus{}",
         "\u00a0": "~",
+        "\u200b": r"\allowbreak{}",
         "\n": r"\leavevmode\newline{}",
     }
 )
@@ -36,7 +37,7 @@ _LIGATURE = re.compile(r"([-,])(?=\1)")
 
 
 def escape(words: str) -> str:
-    return _LIGATURE.sub(r"\1{}", typeset(words).translate(_ESCAPES))
+    return _LIGATURE.sub(r"\1{}", for_pages(words).translate(_ESCAPES))
 
 
 def _inline(tex: str) -> str:

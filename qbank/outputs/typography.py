@@ -1,8 +1,10 @@
 """What every typeset format does to plain words."""
 
 import re
+from textwrap import wrap
 
 _APOSTROPHE = re.compile(r"(?<=[a-z])'(?=[st]\b)|(?<=[a-z]s)'(?= )")
+_ENDLESS = re.compile(r"[0-9A-Za-zÀ-ž]{30,}")
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
@@ -13,3 +15,8 @@ def without_controls(words: str) -> str:
 def typeset(words: str) -> str:
     """Curl the apostrophe of `neuron's`, but leave a name such as O'Neill as it was typed."""
     return _APOSTROPHE.sub("’", without_controls(words))
+
+
+def for_pages(words: str) -> str:
+    """A word longer than any language's may break, where it would otherwise run off the page."""
+    return _ENDLESS.sub(lambda word: "\u200b".join(wrap(word[0], 10)), typeset(words))

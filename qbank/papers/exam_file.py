@@ -12,14 +12,12 @@ from qbank import limits
 from qbank.bank.prose import checked_blocks
 from qbank.errors import QbankError, at
 from qbank.numbers import decimals
-from qbank.papers.record import PaperSize
+from qbank.papers.record import PaperSize, checked_words
 from qbank.questions.conventions import read_conventions, usual_file
 from qbank.questions.spec import Spec
 from qbank.reading import convert, read_data, slug
 
 FORMAT = 1
-MOST_POINTS = 1_000  # for one question
-LONGEST_LINE = 200  # characters in a title, a course, a date or a duration
 
 
 class Settings(Spec, frozen=True, kw_only=True):
@@ -30,8 +28,8 @@ class Settings(Spec, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.points is not None and not (0 <= self.points <= MOST_POINTS and decimals(self.points) <= 4):
-            raise QbankError(f"points must be from 0 to {MOST_POINTS:,} with at most 4 decimals, not {self.points}.")
+        if self.points is not None and not (0 <= self.points <= limits.POINTS and decimals(self.points) <= 4):
+            raise QbankError(f"points must be from 0 to {limits.POINTS:,} with at most 4 decimals, not {self.points}.")
 
 
 class Section(Settings, frozen=True, kw_only=True):
@@ -53,6 +51,7 @@ class Section(Settings, frozen=True, kw_only=True):
         for name in ("count", "pick"):
             if (number := getattr(self, name)) is not None:
                 limits.within(name, number, 1, limits.QUESTIONS)
+        limits.seed_within(self.seed)
         _check_words(self, ("title",), ("instructions",))
 
     @property
@@ -79,20 +78,24 @@ class Exam(Settings, frozen=True, kw_only=True):
         if not self.sections:
             raise QbankError("an exam needs at least one [[section]]. `qbank init` writes an example.")
         limits.within("the number of sections", len(self.sections), 1, limits.QUESTIONS)
+        limits.seed_within(self.seed)
         _check_words(self, ("title", "course", "date", "duration"), ("instructions", "formula_sheet"))
 
 
 def _check_words(table: Settings, lines: tuple[str, ...], texts: tuple[str, ...]) -> None:
     for name in lines:
-        if len(getattr(table, name)) > LONGEST_LINE:
-            raise QbankError(f"'{name}' is longer than the limit of {LONGEST_LINE} characters.")
+        checked_words(f"'{name}'", getattr(table, name), limits.TITLE)
     for name in texts:
         with at(name):
             checked_blocks(str(getattr(table, name)))
 
 
-def read_exam(path: Path) -> Exam:
-    """The exam, with the settings at the top of the file filled into each section and `bank` as full paths."""
+def read_exam(path: Path, **defaults: Any) -> Exam:
+    """The exam, with the settings at the top of the file filled into each section and `bank` as full paths.
+
+    `defaults` take the place of those settings.
+    """
+    given = convert(defaults, Spec)
     data = read_data(path)
     if not isinstance(data, dict):
         raise QbankError(f"{path}: an exam file is a table of keys, such as title and section.")
@@ -104,6 +107,7 @@ def read_exam(path: Path) -> Exam:
         conventions = read_conventions(top.get("conventions", usual_file(path.resolve().parent)), path.parent)
     data = {key: value for key, value in data.items() if slug(key) != "conventions"}
     exam = replace(convert(data, Exam, str(path)), conventions=conventions)
+    exam = replace(exam, **{name: getattr(given, name) for name in map(slug, defaults)})
     typed = top["section"] if isinstance(top["section"], list) else [top["section"]]
     sections = []
     for number, (section, keys) in enumerate(zip(exam.sections, typed, strict=True), 1):

@@ -2,7 +2,9 @@
 
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from hashlib import blake2b
+from itertools import chain
 from pathlib import Path
 from typing import Any, Literal, cast
 
@@ -27,6 +29,15 @@ PaperSize = Literal["a4", "letter"]
 def paper_size_named(name: str) -> PaperSize:
     size: PaperSize = convert(name, cast(Any, PaperSize), "paper")
     return size
+
+
+def checked_words(what: str, words: str, longest: int | None = None) -> str:
+    """Words from a command line, which can pass on bytes that are no letters."""
+    if longest and len(words) > longest:
+        raise QbankError(f"{what} is longer than the limit of {longest} characters.")
+    if any("\ud800" <= letter <= "\udfff" for letter in words):
+        raise QbankError(f"{what} has a byte that is not text. Type it again, with the terminal set to UTF-8.")
+    return words
 
 
 class Student(Struct, frozen=True, omit_defaults=True):
@@ -161,20 +172,33 @@ def _complete(record: Record) -> None:
             raise msgspec.ValidationError(f"version {paper.version} has the wrong number of questions")
         for number, question in enumerate(paper.questions, 1):
             force_setattr(question, "mistakes", record.mistakes.get(_owner(question), {}))
-            if not _whole(question) or any(image.data not in record.images for image in _images(question)):
-                raise msgspec.ValidationError(f"question {number} of version {paper.version} lacks something")
+            if fault := _fault(question, record):
+                raise msgspec.ValidationError(f"question {number} of version {paper.version} {fault}")
             for image in _images(question):
                 force_setattr(image, "data", record.images[image.data])
 
 
-def _whole(question: Question) -> bool:
+def _fault(question: Question, record: Record) -> str:
+    """What printing or marking would trip over, if anything."""
     named = [each.mistake for each in question.options] + [each.mistake for each in question.slips]
     answers = [question.answer, *(each.values for each in question.slips)]
     answers += [each.values for each in question.options if not each.text]
-    return (
-        bool(question.stem)
-        and 0 <= question.places <= limits.PLACES
-        and named.count(None) == (question.kind == "choice")
-        and all(name is None or name in question.mistakes for name in named)
-        and all(part.share > 0 and answer.get(part.name) for part in question.parts for answer in answers)
-    )
+    vectors = [answer.get(part.name, ()) for answer in answers for part in question.parts]
+    if not all(vectors):
+        return "has no values for one of its parts"
+    if problem := question.problem:
+        vectors += [problem.x, *(row for layer in problem.layers for row in (*layer.W, layer.b))]
+    numbers = list(chain.from_iterable(vectors))
+    if not all(map(Decimal.is_finite, numbers)) or max(map(abs, map(Decimal.adjusted, numbers)), default=0) > 200:
+        return "has a value that is not a number, or is out of range"
+    if not 0 <= question.points <= limits.POINTS or any(part.share < 1 for part in question.parts):
+        return f"has points outside 0 to {limits.POINTS:,}, or a part with no share of them"
+    if not 0 <= question.places <= limits.PLACES:
+        return f"has places outside 0 to {limits.PLACES}"
+    if named.count(None) != (question.kind == "choice"):
+        return "has the wrong number of right options"
+    if undescribed := [name for name in named if name is not None and name not in question.mistakes]:
+        return f"names the mistake '{undescribed[0]}', which the record does not describe"
+    if not question.stem or any(image.data not in record.images for image in _images(question)):
+        return "has lost its text or an image"
+    return ""

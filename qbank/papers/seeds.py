@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from qbank import limits
 from qbank.errors import QbankError
 from qbank.papers.exam_file import Exam
 from qbank.papers.streams import new_seed
@@ -18,6 +19,7 @@ def exam_seed(path: Path, exam: Exam, given: int | None = None) -> int:
     One made from the title would need no file, but a student could make it too, and print the key.
     """
     if given is not None:
+        limits.seed_within(given)
         return given
     if exam.seed is not None:
         return exam.seed
