@@ -56,6 +56,8 @@ def read_data(path: Path) -> Any:
     except RecursionError:
         raise QbankError(f"{path} is nested too deeply.") from None
     except ValueError as error:
+        if "int_max_str_digits" in str(error):
+            raise QbankError(f"{path} has a number with thousands of digits.") from None
         raise QbankError(f"{path} is not valid {'JSON' if is_json else 'TOML'}: {error}") from None
 
 

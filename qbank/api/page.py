@@ -11,6 +11,7 @@ from qbank.drills.topics import chosen_topics
 from qbank.errors import QbankError
 from qbank.outputs.folder import DEFAULT_PARENT, write_files
 from qbank.outputs.page import SIGNATURE, practice_page
+from qbank.papers.record import checked_words
 from qbank.papers.streams import new_seed
 from qbank.questions.conventions import spec_of
 from qbank.questions.question import Question
@@ -39,6 +40,7 @@ def page(
     **constraints: Any,
 ) -> Page:
     """Write a page that needs no other file and no network. The arguments are the options of `qbank page`."""
+    title = checked_words("the title", title.strip() or TITLE, limits.TITLE)
     topics, file = chosen_topics(families, spec_of(constraints), bank, tag), Path(output)
     limits.within("the number of questions", count, len(topics) if families else 1, limits.QUESTIONS)
     if file.is_dir():
@@ -49,7 +51,7 @@ def page(
         )
     seed = new_seed() if seed is None else seed
     stock = draw_stock(topics, count, seed, named=bool(families or bank))
-    write_files(file.parent, {file.name: practice_page(title.strip() or TITLE, topics, stock).encode()})
+    write_files(file.parent, {file.name: practice_page(title, topics, stock).encode()})
     return Page(file, seed, [question for questions in stock.values() for question in questions])
 
 

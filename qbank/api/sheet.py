@@ -39,7 +39,6 @@ def sheet(
 ) -> Build:
     """Write questions, key, solutions and the record. The arguments are the options of `qbank sheet`."""
     spec, printing = spec_of(constraints), printing_of(format, engine, templates)
-    limits.seed_within(seed)
     seed = new_seed() if seed is None else seed
     head = Record(
         title=checked_words("the title", title.strip() or TITLE, limits.TITLE),

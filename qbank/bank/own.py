@@ -5,6 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from qbank import limits
 from qbank.bank.entries import Entry, at, checked_name
 from qbank.bank.images import image_path, read_image
 from qbank.bank.prose import checked_blocks, checked_text
@@ -14,8 +15,6 @@ from qbank.numbers import decimals, plain
 from qbank.questions.family import Family, PlanT, fingerprint
 from qbank.questions.question import AnswerKind, Question
 from qbank.questions.spec import Spec
-
-MOST_POINTS = 1000
 
 _COMMON_KEYS = ("name", "tags", "difficulty", "answer", "points", "text", "solution", "cue")
 _IMAGE_KEYS = ("image", "alt", "image_width")
@@ -30,8 +29,8 @@ class OwnQuestion(Family[PlanT]):
         for key in Entry.__struct_fields__:
             if key not in (*_COMMON_KEYS, *_IMAGE_KEYS, *self.keys) and getattr(entry, key) not in (None, "", (), {}):
                 raise QbankError(f"a {self.form} question does not take '{key}'. Leave it out.")
-        if not 0 < entry.points <= MOST_POINTS:
-            raise QbankError(f"points must be above 0 and at most {MOST_POINTS:,}, not {plain(entry.points)}.")
+        if not 0 < entry.points <= limits.POINTS:
+            raise QbankError(f"points must be above 0 and at most {limits.POINTS:,}, not {plain(entry.points)}.")
         self.entry, self.file = entry, file
         self.name = self.family = checked_name(entry.name)  # `family` is what its questions carry
         self.tags = tuple(dict.fromkeys(map(checked_name, entry.tags)))

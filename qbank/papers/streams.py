@@ -6,6 +6,8 @@ from hashlib import blake2b
 
 from numpy.random import PCG64, Generator
 
+from qbank import limits
+
 
 def new_seed() -> int:
     """Short enough to retype, and too many to search for an exam's answers."""
@@ -13,5 +15,6 @@ def new_seed() -> int:
 
 
 def stream(seed: int, *names: str | int) -> Generator:
+    limits.seed_within(seed)
     digest = blake2b(json.dumps([seed, *names]).encode(), digest_size=16).digest()
     return Generator(PCG64(int.from_bytes(digest)))
