@@ -1,5 +1,6 @@
 """The command line. A command imports its work when it runs, so that `--help` is instant."""
 
+import atexit
 import gc
 import io
 import os
@@ -52,4 +53,5 @@ def main() -> None:
     gc.set_threshold(50_000)  # we make many small objects and few cycles, so frequent collections only cost time
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # a Windows pipe's code page lacks our symbols
+    atexit.register(gc.freeze)  # or Python would search everything for cycles once more on its way out
     qbank(prog_name="qbank")

@@ -22,7 +22,7 @@ MOST_ROWS = 6
 DOTS = r"\vdots"
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=512)
 def draw(figure: Figure) -> Drawing:
     if isinstance(figure, NeuronDiagram):
         return _neuron(figure)

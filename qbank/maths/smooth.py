@@ -13,6 +13,7 @@ from qbank.numbers import ZERO, Vector
 
 # Above this, an exponential is too long to print, and the working takes the form that avoids it.
 LARGEST_EXPONENT = 12
+FAR_LEFT = Decimal(-100)  # a slip that lands beyond this gives the same answer, without overflow
 LN_TEN = ln(Decimal(10))
 
 
@@ -45,7 +46,8 @@ def _over_denominator(top: int, z: Vector, symbols: list[str], names: LayerNames
         z = tuple(value * LN_TEN for value in z)
     if work.mistake is None and min(z) < -LARGEST_EXPONENT:
         return _far_left(top, z, symbols, names, work)
-    z = tuple(max(value, Decimal(-100)) for value in z)
+    if min(z) < FAR_LEFT:
+        z = tuple(max(value, FAR_LEFT) for value in z)
 
     work.step("Change the sign of $<z>$.")
     exponents = [work.let(f"-{name}", -value) for name, value in zip(names.z, z, strict=True)]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
+from math import ceil
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -19,7 +20,7 @@ from qbank.outputs.workers import Workers, cores
 from qbank.papers.record import FILE_NAME, Paper, Record, Student, record_pieces
 
 # The weight of one compile. The embedded engine's memory grows with it; pdflatex's does not, but it is slow to start.
-BATCH = {"embedded": 1_000, "latex": 6_000}
+BATCH = {"embedded": 1_300, "latex": 6_000}
 WORTH_PROCESSES = 800  # questions in all; for fewer, starting processes would take longer than it saves
 
 Progress = Callable[[int, int], None]  # papers done, and in all
@@ -114,7 +115,8 @@ def _booklets(
     first = next(papers)
     papers, total = chain([first], papers), len(job.versions)
     most = max(1, BATCH[job.printing.engine] // weight(first))
-    while batch := tuple(islice(papers, most)):
+    # A short first batch gives the other cores work sooner.
+    while batch := tuple(islice(papers, most if done or total <= most else ceil(most / 3))):
         done += batch
         if job.together and job.printing.format != ("json",):
             for booklet in booklets(replace(job.head, papers=batch)):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
+from functools import cache
 from pathlib import Path
 from tempfile import gettempdir
 from typing import Literal
@@ -58,15 +59,14 @@ def print_into(folder: Path, jobs: Iterable[tuple[Booklet, Printing]], pool: Wor
 def _print(booklet: Booklet, printing: Printing) -> tuple[dict[str, bytes], dict[str, bytes]]:
     """The booklet's files, and the images that its LaTeX source needs."""
     overrides = None if printing.templates is None else Path(printing.templates)
-    files, images, source = {}, {}, None
-    if "tex" in printing.format:
-        source = latex.source(booklet, overrides)
-        files[f"{booklet.name}.tex"], images = source.text.encode(), source.images
+    files, images = {}, {}
+    source = cache(lambda engine: engine.source(booklet, overrides))
     if "pdf" in printing.format and printing.engine == "latex":
-        files[f"{booklet.name}.pdf"] = latex.compile_pdf(source or latex.source(booklet, overrides), booklet.name)
+        files[f"{booklet.name}.pdf"] = latex.compile_pdf(source(latex), booklet.name)
     elif "pdf" in printing.format:
-        source = embedded.source(booklet, overrides)
-        files[f"{booklet.name}.pdf"] = embedded.compile_pdf(source, booklet.name, booklet.tagged)
+        files[f"{booklet.name}.pdf"] = embedded.compile_pdf(source(embedded), booklet.name, booklet.tagged)
+    if "tex" in printing.format:
+        files[f"{booklet.name}.tex"], images = source(latex).text.encode(), source(latex).images
     return files, images
 
 

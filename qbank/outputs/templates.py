@@ -87,6 +87,8 @@ def _environment(markup: Markup, overrides: Path | None) -> jinja2.Environment:
         "<#",
         "#>",
         loader=jinja2.FileSystemLoader([path for path in (overrides, BUILT_IN) if path]),
+        # Compiling the templates takes longer than filling them for a sheet.
+        bytecode_cache=jinja2.FileSystemBytecodeCache(pattern=f"qbank-{markup.folder}-{markup.autoescape}-%s.cache"),
         undefined=jinja2.StrictUndefined,
         autoescape=markup.autoescape,
         trim_blocks=True,

@@ -59,16 +59,14 @@ class Solved(Generic[ProblemT]):
             return False
 
     def find_slips(self, mistakes: Iterable[Mistake]) -> None:
-        for mistake in mistakes:
-            if mistake.name not in self.work.chances:
-                continue
-            try:
-                with localcontext(prec=SLIP_DIGITS):
+        with localcontext(prec=SLIP_DIGITS):
+            for mistake in [each for each in mistakes if each.name in self.work.chances]:
+                try:
                     answer = self.answer(Work(self.notation, mistake))
-            except ArithmeticError:
-                continue  # a student whose slip divides by zero notices it
-            if not self.is_right(answer) and self._could_be_written(answer):
-                self.slips.append(Slip(mistake.name, answer, self.work.chances[mistake.name]))
+                except ArithmeticError:
+                    continue  # a student whose slip divides by zero notices it
+                if not self.is_right(answer) and self._could_be_written(answer):
+                    self.slips.append(Slip(mistake.name, answer, self.work.chances[mistake.name]))
 
     def _could_be_written(self, answer: Values) -> bool:
         return all(
