@@ -107,7 +107,7 @@ class Training(Calculation[Plan, Problem]):
         last = len(problem.layers)
         for number in range(1, last + 1):
             deltas = values[f"dz[{number}]"]
-            if 1 in map(abs, deltas) or (number < last and 1 in values[f"a[{number}]"]):
+            if 1 in deltas or -1 in deltas or (number < last and 1 in values[f"a[{number}]"]):
                 raise Redraw("a delta or a hidden output is 1, which hides a step")
             if len(deltas) > 1 == len(set(deltas)):
                 raise Redraw("the deltas of a layer are all the same")
