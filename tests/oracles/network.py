@@ -19,7 +19,8 @@ def activate(z, layer):
         "step": lambda v: mpf(v > 0) if v else at_zero,
         "sign": lambda v: mpmath.sign(v) if v else at_zero,
     }[name]
-    return [f(mpmath.chop(value, TINY)) for value in z]
+    # A sum that is 0 in decimals leaves a crumb in binary, which a jump would take for a sign.
+    return [f(mpmath.chop(value, TINY) if name in ("step", "sign") else value) for value in z]
 
 
 def forward(problem, biases=lambda inputs: 1):
