@@ -55,7 +55,7 @@ def problems(name, constraints, level, places):
 
     family, spec = family_named(name), Spec(difficulty=level, answer="choice", places=places, **constraints)
     with patch.object(options.Lottery, "draw", collect), patch.object(options, "fill_hat", never_fair):
-        for index in range(PLANS):
+        for index in range(PLANS if constraints else 4 * PLANS):
             rng = stream(0, "calibrate", name, level, index)
             with suppress(Collected, Exhausted):
                 family.question(family.plan(spec, rng), spec, rng, ())
@@ -93,7 +93,8 @@ def fitted(tables):
 
 def calibrated(name, level, places):
     tables = defaultdict(list)
-    for constraints in (constraints for family, constraints in kinds_of_question() if family == name):
+    # With no constraints a family can draw kinds that it otherwise does not, such as a network of mixed activations.
+    for constraints in [{}, *(each for family, each in kinds_of_question() if family == name and each)]:
         for kind, found in problems(name, constraints, level, places).items():
             tables[kind] += found
     return {kind: fitted(found) for kind, found in tables.items()}

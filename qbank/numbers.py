@@ -55,6 +55,12 @@ def rounded(value: Decimal, places: int) -> Decimal:
     return result or result.copy_abs()
 
 
+def all_rounded(values: Vector, places: int) -> Vector:
+    """`rounded` for each, without a call for each: every pass of a solver ends here."""
+    step = _UNITS[places]
+    return tuple([value.quantize(step, ROUND_HALF_UP, ARITHMETIC) or ZERO * step for value in values])
+
+
 def decimals(value: Decimal) -> int:
     """How many decimal places the value needs."""
     return max(0, -int(value.normalize(ARITHMETIC).as_tuple().exponent))

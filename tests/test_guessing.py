@@ -19,7 +19,8 @@ def measured_kinds():
     for name, constraints in kinds_of_question():
         apart = constraints.get("activation") if name == "neuron" or os.environ.get("CI") else None
         groups.setdefault((name, constraints.get("variant"), apart), []).append((name, constraints))
-    return [group[index % len(group)] for index, group in enumerate(groups.values())]
+    mixed = ("network", {})  # each layer with its own activation
+    return [*(group[index % len(group)] for index, group in enumerate(groups.values())), mixed]
 
 
 def choice_questions(name, constraints, levels=DIFFICULTIES):

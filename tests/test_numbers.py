@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from qbank import QbankError
-from qbank.numbers import near_tie, plain, read_number, rounded
+from qbank.numbers import all_rounded, near_tie, plain, read_number, rounded
 
 decimals = st.decimals(-1000, 1000, places=6)
 
@@ -45,6 +45,7 @@ def test_rounding_is_half_away_from_zero(value, places):
     size = Fraction(floor(abs(Fraction(value)) * 10**places + Fraction(1, 2)), 10**places)
     result = rounded(value, places)
     assert result == (size if value > 0 else -size)
+    assert list(map(str, all_rounded((value,), places))) == [str(result)]
     assert result or not plain(result).startswith("-")
 
 

@@ -15,11 +15,11 @@ from qbank.content.text import counted
 from qbank.maths.notation import Notation, notation
 from qbank.maths.problem import Problem
 from qbank.maths.work import Values, Work
-from qbank.numbers import ARITHMETIC, Vector
+from qbank.numbers import ARITHMETIC, Vector, all_rounded
 from qbank.questions.family import Exhausted, Family, PlanT, RanOut, fingerprint
 from qbank.questions.options import Lottery
 from qbank.questions.question import AnswerKind, Part, Question
-from qbank.questions.solved import ProblemT, Solved, all_rounded, joined
+from qbank.questions.solved import ProblemT, Solved, joined
 from qbank.questions.spec import Spec
 from qbank.questions.write_up import Wording, write_up
 

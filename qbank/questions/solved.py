@@ -8,17 +8,13 @@ from typing import Generic, TypeVar
 from qbank import limits
 from qbank.maths.notation import Notation
 from qbank.maths.work import Mistake, Values, Work
-from qbank.numbers import Vector, decimals, near_tie, rounded
+from qbank.numbers import Vector, all_rounded, decimals, near_tie
 from qbank.questions.options import Candidate, stand_alone
 from qbank.questions.question import Part, Slip
 
 ProblemT = TypeVar("ProblemT")
 
 SLIP_DIGITS = 38  # enough for any wrong answer that is kept, and quicker than the full precision
-
-
-def all_rounded(values: Vector, places: int) -> Vector:
-    return tuple([rounded(value, places) for value in values])
 
 
 def joined(values: Values) -> Vector:

@@ -13,10 +13,10 @@ from qbank.content.text import counted, listed
 from qbank.errors import QbankError
 from qbank.maths.problem import Problem
 from qbank.maths.work import Values, WrittenWork
-from qbank.numbers import decimals, trimmed
+from qbank.numbers import all_rounded, decimals, trimmed
 from qbank.questions.family import Family, fingerprint, worded
 from qbank.questions.question import LETTERS, Option, Part, Question, Slip, Solution, answer_text
-from qbank.questions.solved import Solved, all_rounded, joined
+from qbank.questions.solved import Solved, joined
 from qbank.questions.spec import Spec
 
 GUARD_DIGITS = (2, 3, 4, 6, 9, 13, 18, 30, 50)
