@@ -58,7 +58,7 @@ def compare(work: Path) -> None:
     peer = auto_multiple_choice(work)
     print(f"Auto Multiple Choice: {peer.seconds:.2f} s ({peer.cpu:.2f} s of CPU)")
     for engine, target in TIMES_FASTER.items():
-        ours = timed([*QBANK, *build(30, engine)], work)
+        ours = timed([*QBANK, *build(30, engine)], work, runs=5)
         print(
             f"qbank, {engine}: {ours.seconds:.2f} s ({ours.cpu:.2f} s of CPU, {ours.megabytes:.0f} MB), "
             f"{peer.seconds / ours.seconds:.1f} times faster; the target is {target}"

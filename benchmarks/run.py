@@ -8,20 +8,28 @@ The parts are the modules beside this one, `families` and `peer`. All of them ta
 import os
 import shutil
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-from timing import QBANK, timed
+from timing import QBANK, Case, timed
 
 COMMANDS = ("sheet", "training", "exam", "bank", "grade", "drills", "export")
 
 
+def cases_of(part: str, work: Path) -> list[Case]:
+    return import_module(part).cases(work)
+
+
 def time_commands(part: str, work: Path) -> None:
     print(f"| {part} | seconds | of CPU | peak MB | target |\n{'| --- ' * 5}|")
-    for case in import_module(part).cases(work):
+    # A child's peak memory starts from its parent's, so large inputs are prepared elsewhere.
+    with ProcessPoolExecutor(1) as elsewhere:
+        cases = elsewhere.submit(cases_of, part, work).result()
+    for case in cases:
         timing = timed([*QBANK, *case.arguments], work, case.stdin, case.runs)
         target = "" if case.target is None else f"{case.target:g}{' (missed)' * (timing.seconds > case.target)}"
         print(

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from tempfile import gettempdir
 from typing import Literal
@@ -48,6 +49,8 @@ def print_into(folder: Path, jobs: Iterable[tuple[Booklet, Printing]], pool: Wor
     for number, (files, needed) in enumerate(pool.map(_print, jobs)):
         for name, data in files.items():
             parts.setdefault(name, []).append(put(folder, f"{name}.{number}", data))
+            if len(parts[name]) == 2 and name.endswith(".pdf"):
+                import_module("pikepdf")  # for joining; loaded at the end, it would leave the other cores idle
         images |= {name: put(folder, name, data) for name, data in needed.items() if name not in images}
     # A process keeps the memory of its compiles, so a long join gets a new one.
     long = pool.apart and any(len(each) > LONG_JOIN for each in parts.values())
