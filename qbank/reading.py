@@ -58,7 +58,9 @@ def read_data(path: Path) -> Any:
     except ValueError as error:
         if "int_max_str_digits" in str(error):
             raise QbankError(f"{path} has a number with thousands of digits.") from None
-        raise QbankError(f"{path} is not valid {'JSON' if is_json else 'TOML'}: {error}") from None
+        lines, line = text.split("\n"), re.search(r"line (\d+)(?:,| column)", str(error))
+        quoted = f"\n  {lines[int(line[1]) - 1].strip()[:100]}" if line else ""
+        raise QbankError(f"{path} is not valid {'JSON' if is_json else 'TOML'}: {error}{quoted}") from None
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -28,6 +28,8 @@ def test_text_reads_the_same_in_each_encoding(tmp_path, text, encoding):
         ("a.toml", b"x = " + b"[" * 100_000, "nested too deeply"),
         ("a.toml", b"a." * 100_000 + b"b = 1", "nested too deeply"),
         ("a.toml", b"x = 1\ny = ", "not valid TOML"),
+        ("a.toml", b"x = 1\n```toml\ny = 2", r"line 2, column 1\)\n  ```toml$"),
+        ("a.json", b'{"x": [1,\n\n', "not valid JSON"),
         ("a.toml", b"#" * 5_000_001, "larger than the limit"),
     ],
     ids=lambda value: value[:12],
