@@ -45,6 +45,7 @@ def test_the_exam_and_question_files_build(stored):
         sorted(each.family for each in read_record(folder).papers[0].questions) for folder in (stored, stored / "new")
     )
     assert new == old
+    assert len(new) == 11  # the exam's level drops none of the four own questions that it names
 
 
 def test_the_history_is_read(stored):

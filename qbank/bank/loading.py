@@ -32,7 +32,7 @@ class Bank:
     def select(
         self, names: Iterable[str] = (), tags: Iterable[str] = (), difficulty: Difficulty | None = None
     ) -> list[OwnQuestion[Any]]:
-        """The named questions, or all if none is named, that have every tag and the level. There is at least one."""
+        """The named questions, or else those of the level, that have every tag. There is at least one."""
         names, tags = list(names), list(tags)
         if not self.questions:
             raise QbankError("there are no questions of your own to choose from. Give a question file as the bank.")
@@ -40,6 +40,7 @@ class Bank:
             for name in asked:
                 if slug(name) not in known:
                     raise unknown(kind, name, known) if known else QbankError(f"no question has the tag '{name}'.")
+        difficulty = None if names else difficulty  # an exam-wide level must not drop a question asked for by name
         named = [self.questions[name] for name in dict.fromkeys(map(slug, names)) or self.questions]
         found = [each for each in named if {*map(slug, tags)} <= {*each.tags} and difficulty in (None, each.difficulty)]
         if not found:
