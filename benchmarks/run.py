@@ -2,7 +2,7 @@
 
     python benchmarks/run.py [PART ...]
 
-The parts are the modules beside this one, `families` and `peer`. All of them take about ten minutes.
+The parts are the modules beside this one, `families` and `peer`. All of them take about a quarter of an hour.
 """
 
 import os
