@@ -21,10 +21,11 @@ Values = dict[str, Vector]
 EXACT_PLACES = 6
 
 
-class Mistake(Struct, frozen=True, gc=False):
+class Mistake(Struct, frozen=True, omit_defaults=True, gc=False):
     name: str
     label: str  # a few words for a key or a report
     advice: str  # for the student who made it
+    skips: bool = False  # it leaves work out, so a draw on which it gives the key is not worth doing
 
 
 class Work:

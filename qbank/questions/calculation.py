@@ -7,19 +7,17 @@ from decimal import localcontext
 from typing import Generic
 
 import msgspec
-from msgspec import Struct
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 from numpy.random import Generator
 
 from qbank.content.text import counted
 from qbank.maths.notation import Notation, notation
-from qbank.maths.problem import Problem
 from qbank.maths.work import Values, Work
 from qbank.numbers import ARITHMETIC, Vector, all_rounded
+from qbank.questions.choice import candidates, choose
 from qbank.questions.family import Exhausted, Family, PlanT, RanOut, fingerprint
-from qbank.questions.options import Lottery
 from qbank.questions.question import AnswerKind, Part, Question
-from qbank.questions.solved import ProblemT, Solved, joined
+from qbank.questions.solved import ProblemT, Solved
 from qbank.questions.spec import Spec
 from qbank.questions.write_up import Wording, write_up
 
@@ -117,31 +115,11 @@ class Calculation(Family[PlanT], Generic[PlanT, ProblemT]):
     def _choice(
         self, draws: Iterable[Solved[ProblemT]], spec: Spec, rng: Generator, reasons: Counter[str], given: bool = False
     ) -> Question | None:
-        lottery: Lottery[Solved[ProblemT]] | None = None
-        for solved in draws:
-            lottery = lottery or self._lottery(solved, spec, rng)
-            candidates = solved.candidates(self.believable)
-            # Two options that can be struck out on sight would leave a coin toss. A given problem has no better draw.
-            thin = not given and sum(each.alone and each.believable for each in candidates) < spec.options - 2
-            if thin or not lottery.enter(solved, joined(solved.key), candidates):
-                reasons[self._too_few(spec)] += 1
-            elif lottery.fair:
-                break
-        if lottery is None or not lottery.excess:
-            return None
-        solved, offered = lottery.draw()
-        names = [None, *(slip.mistake for slip in solved.slips if slip.mistake in offered)]
-        return self._written_up(solved, spec, [names[index] for index in rng.permutation(len(names))])
+        def passed_over() -> None:
+            reasons[self._too_few(spec)] += 1
 
-    def _lottery(self, solved: Solved[ProblemT], spec: Spec, rng: Generator) -> Lottery[Solved[ProblemT]]:
-        problem = solved.problem
-        shares = {spec.shows: 1.0} if spec.shows else self.featured(problem)
-        featured = {name: share for name, share in shares.items() if name in solved.work.chances}
-        # The words in a problem, such as its activation and its loss, say what kind it is.
-        words = [problem.layers[-1].activation] if isinstance(problem, Problem) else []
-        words += [value for value in astuple(problem) if isinstance(value, str)] if isinstance(problem, Struct) else []
-        kind = (self.name, spec.level, *words, *solved.key, *featured, spec.options, min(spec.places, 3))
-        return Lottery(" ".join(map(str, filter(None, kind))), spec.options, featured, spec.places, rng)
+        chosen = choose(self, draws, spec, rng, passed_over, given)
+        return chosen and self._written_up(chosen[0], spec, chosen[1])
 
     def _too_few(self, spec: Spec) -> str:
         places = counted(spec.places, "place")
@@ -174,7 +152,7 @@ class Calculation(Family[PlanT], Generic[PlanT, ProblemT]):
             raise Redraw(f"rounding each step to {counted(spec.places, 'place')} would lose the mark")
         solved.find_slips(self.mistakes)
         if spec.shows and not any(
-            each.alone and each.mistake == spec.shows for each in solved.candidates(self.believable)
+            each.alone and each.mistake == spec.shows for each in candidates(solved, self.believable)
         ):
             raise Redraw(f"the mistake {spec.shows} would not show")
 

@@ -8,8 +8,7 @@ from typing import Generic, TypeVar
 from qbank import limits
 from qbank.maths.notation import Notation
 from qbank.maths.work import Mistake, Values, Work
-from qbank.numbers import Vector, all_rounded, decimals, near_tie
-from qbank.questions.options import Candidate, stand_alone
+from qbank.numbers import Vector, all_rounded, near_tie
 from qbank.questions.question import Part, Slip
 
 ProblemT = TypeVar("ProblemT")
@@ -69,22 +68,3 @@ class Solved(Generic[ProblemT]):
             len(values) == len(self.key[name]) and max(map(Decimal.adjusted, values)) < 2 * limits.WHOLE_DIGITS
             for name, values in answer.items()
         )
-
-    def candidates(self, believable: Callable[[ProblemT, Values], bool]) -> list[Candidate]:
-        """The slips, as they would do for options."""
-        wrong, last, places = [joined(slip.values) for slip in self.slips], self.parts[-1].name, self.places
-        tolerances = tuple(part.tolerance(places) for part in self.parts for _ in self.key[part.name])
-        _, *apart = stand_alone([joined(self.key), *wrong], tolerances, places)
-        digits = max(map(decimals, self.work.values[last]))
-
-        def stands_out(values: Vector) -> bool:
-            """A round number does, among answers that need a calculator, and the reverse."""
-            is_round = places > 1 and values == all_rounded(values, places - 1)
-            return is_round if digits > places + 6 else digits + 1 < places and not is_round
-
-        return [
-            Candidate(
-                slip.mistake, values, not stands_out(slip.values[last]) and believable(self.problem, slip.values), alone
-            )
-            for slip, values, alone in zip(self.slips, wrong, apart, strict=True)
-        ]
