@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import unicodedata
+from decimal import Decimal
 from pathlib import Path
 from xml.etree.ElementTree import fromstring
 
@@ -16,7 +17,8 @@ from support import ROOT, needs, pdf_text
 from qbank.bank import commands as known
 from qbank.bank.prose import checked_blocks, checked_text
 from qbank.bank.tex import checked_maths
-from qbank.content.blocks import Equations, Paragraph
+from qbank.bank.variables import filled
+from qbank.content.blocks import Equations, Paragraph, Table
 from qbank.content.text import spans
 from qbank.documents.document import Booklet, Document, Layout
 from qbank.errors import QbankError
@@ -210,12 +212,50 @@ def test_text_is_parted_into_paragraphs_and_displayed_formulas():
 
 
 @pytest.mark.parametrize(
+    ("typed", "maths"),
+    [
+        ("Training costs $3 an hour and storage costs $5 a day.", []),
+        *[(typed, []) for typed in ("It costs $5.", "$3-$5", "$3/$.50", "US$3 or US$5", "5$ or 3$.", "$3, $4 and $5")],
+        ("model_a is $3, model_b is $5 for 2^10 and * is $7", []),
+        ("At $3 for $n$ hours ($2n$ runs), or $5 ($-1$ each)", ["n", "2n", "-1"]),
+        *[(typed, ["2 + x"]) for typed in ("So $2 + x$ is", "So $ 2 + x $ is", "So $2 + x $ is", "$2 + x $.")],
+        ("the $2$nd, $3$-layer and $2|x|$, 2$x$", ["2", "3", "2|x|", "x"]),
+        ("$2$$3$", ["2", "3"]),
+    ],
+)
+def test_prices_stay_prices_and_maths_stays_maths(typed, maths):
+    found = list(spans(checked_text(typed)))
+    assert [stretch for is_maths, stretch in found if is_maths] == maths
+    assert sum(stretch.count("$") for _, stretch in found) == typed.count("$") - 2 * len(maths)
+
+
+def test_a_variable_can_be_a_price():
+    text = filled("$<<p>> an hour, $<<p>> a day and $<<p>> + 1$", {"p": Decimal(3)})
+    assert checked_text(text) == r"\$3 an hour, \$3 a day and ${3} + 1$"
+
+
+def test_a_table_of_bars_is_a_table():
+    typed = "Given\n  | |$|x|$|cost|\n  |---|:-:|--:|\n  |a\\|b|$3|$y$|\n  | * | $5 |\nfind |x| or\n|y|."
+    assert checked_blocks(typed) == (
+        Paragraph("Given"),
+        Table(("", "$|x|$", "cost"), (("a|b", r"\$3", "$y$"), ("*", r"\$5", ""))),
+        Paragraph("find |x| or |y|."),
+    )
+    assert checked_blocks("a | b\n--- | ---\n1 | 2") == (Table(("a", "b"), (("1", "2"),)),)
+    assert checked_blocks("a | b\n---\nc") == (Paragraph("a | b --- c"),)
+    (wide,) = checked_blocks(f"|a|b|\n|-|-|\n|1|{'many words ' * 20}|")
+    assert wide.widths[0] < wide.widths[1] and sum(wide.widths) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("$2 \times 3$", r"\times has lost its backslash"),
         ("$\frac{1}{2}$", r"\frac has lost its backslash"),
         ("$\nabla w$", r"\nabla has lost its backslash"),
-        ("It costs $5.", "never closed"),
+        ("It is $x + 5.", "never closed"),
+        (r"It is $5 \times 2.", "never closed"),
+        ("a|b\n-|-\n1|2|3", "2 columns, and the row '1|2|3' has 3 cells"),
         (r"This is \textbf{not} it.", "outside the maths"),
         ("a\x00b", "U+0000"),
     ],

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from qbank import limits
 from qbank.bank.entries import Entry, at, checked_name
 from qbank.bank.images import image_path, read_image
-from qbank.bank.prose import checked_blocks, checked_text
-from qbank.content.blocks import Equations, Image, Paragraph
+from qbank.bank.prose import Prose, checked_blocks, checked_text, in_one_line
+from qbank.content.blocks import Image
 from qbank.errors import QbankError
 from qbank.numbers import decimals, plain
 from qbank.questions.family import Family, PlanT, fingerprint
@@ -38,9 +38,7 @@ class OwnQuestion(Family[PlanT]):
         self.settled(Spec())  # refuses places or options that are out of range
         with at("text"):
             self.text = self.blocks(entry.text)
-        self.summary = " ".join(
-            block.text if isinstance(block, Paragraph) else f"${block.formulas[0]}$" for block in self.text
-        )
+        self.summary = " ".join(map(in_one_line, self.text))
         with at("solution"):
             self.explanation = self.blocks(entry.solution)
         with at("cue"):
@@ -64,7 +62,7 @@ class OwnQuestion(Family[PlanT]):
         points = self.entry.points
         return replace(question, source=self.name, points=float(points) if decimals(points) else int(points))
 
-    def blocks(self, text: str) -> tuple[Paragraph | Equations, ...]:
+    def blocks(self, text: str) -> tuple[Prose, ...]:
         return checked_blocks(text)
 
     def offer(self, *answers: AnswerKind) -> None:

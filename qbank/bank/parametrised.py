@@ -12,11 +12,11 @@ from qbank.bank.entries import Entry, MistakeEntry, at, checked_name
 from qbank.bank.formulas import Formula
 from qbank.bank.functions import settled
 from qbank.bank.own import OwnQuestion
-from qbank.bank.prose import checked_blocks, checked_text
+from qbank.bank.prose import Prose, checked_blocks, checked_text
 from qbank.bank.recipe import Drawn, Effort, Recipe
 from qbank.bank.tex import checked_maths
 from qbank.bank.variables import PLACEHOLDER, filled, placeholders, usual_symbol
-from qbank.content.blocks import Equations, Paragraph
+from qbank.content.blocks import Equations
 from qbank.content.text import counted
 from qbank.errors import QbankError, unknown
 from qbank.maths.notation import Notation
@@ -66,7 +66,7 @@ class Parametrised(OwnQuestion[Effort | None], Calculation[Effort | None, Drawn]
         self.offer("number", "written", "choice")
         self.kind(Spec())
 
-    def blocks(self, text: str) -> tuple[Paragraph | Equations, ...]:
+    def blocks(self, text: str) -> tuple[Prose, ...]:
         """With dots for the numbers, which is enough to check the text and to list it."""
         placeholders(text, self.recipe.variables)
         return checked_blocks(PLACEHOLDER.sub("…", text))

@@ -3,26 +3,25 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import takewhile
 
-from qbank.bank.commands import ALIASES, GREEK, SIGNS, SYMBOLS, WORDS, WRAPPERS
+from qbank.bank.commands import ALIASES, GREEK, SIGNS
+from qbank.bank.stretches import DISPLAYED, check_length, stretches
 from qbank.bank.tex import checked_maths
-from qbank.content.blocks import Equations, Paragraph
-from qbank.content.text import literal
+from qbank.content.blocks import Equations, Paragraph, Table
+from qbank.content.text import counted, literal, text_width
 from qbank.errors import QbankError
 
-LONGEST = 20_000  # characters in one text
+Prose = Paragraph | Equations | Table
 
-_MARK = re.compile(r"(\$\$?|\\.)", re.DOTALL)
-CLOSERS = {"$": "$", "$$": "$$", r"\(": r"\)", r"\[": r"\]"}
-_DISPLAYED = ("$$", r"\[")
+WIDEST_GRID = 150  # millimetres; the cells of a wider table wrap
+
+_BAR = re.compile(r"(?<!\\)\|")
+_RULE = re.compile(r"(?=.*\|)\|?(?: *:?-+:? *\|)*+(?: *:?-+:?)?(?<=..)")  # |---|:-:|
 _ITEM = re.compile(r"\n\s*\n|\n(?=[ \t]*(?:[-*•]|\(?[a-z\d]\)|\d\.)[ \t])")  # a blank line, or a line of a list
 _PASTED_SIGN = re.compile(
     f"(?<![Α-ώ])[{''.join(GREEK.values())}](?![Α-ώ])|[{''.join(sorted({*SIGNS.values()} - {*'×÷±¬…'}))}]"
 )
-# In "double quotes", TOML reads the \t of \times as a tab, and so on.
-_ESCAPED = {"\b": "b", "\t": "t", "\n": "n", "\f": "f", "\r": "r", "\x1b": "e"}
-_EATEN = re.compile(f"([{''.join(_ESCAPED)}])([a-zA-Z]+)")
-_COMMANDS = {*SYMBOLS, *WRAPPERS, *WORDS, *ALIASES, r"\begin", r"\right"}
 
 
 def checked_text(text: str) -> str:
@@ -30,8 +29,62 @@ def checked_text(text: str) -> str:
     return _line([(bool(opener), stretch) for opener, stretch in stretches(text)])
 
 
-def checked_blocks(text: str) -> tuple[Paragraph | Equations, ...]:
-    """Paragraphs and displayed formulas."""
+def checked_blocks(text: str) -> tuple[Prose, ...]:
+    """Paragraphs, displayed formulas, and tables as Markdown writes them."""
+    check_length(text)
+    lines, done = text.split("\n"), 0
+    blocks: list[Prose] = []
+    for rule, line in enumerate(lines):
+        if rule > done and "|" in lines[rule - 1] and _RULE.fullmatch(line.strip()):
+            is_row = re.compile(r"\s*\|" if line.lstrip().startswith("|") else r".*\|").match
+            body = list(takewhile(is_row, lines[rule + 1 :]))
+            blocks += [*_paragraphs("\n".join(lines[done : rule - 1])), _table(lines[rule - 1], line, body)]
+            done = rule + 1 + len(body)
+    return (*blocks, *_paragraphs("\n".join(lines[done:])))
+
+
+def in_one_line(block: Prose) -> str:
+    match block:
+        case Paragraph():
+            return block.text
+        case Equations():
+            return f"${block.formulas[0]}$"
+        case Table():
+            return "; ".join(", ".join(filter(None, row)) for row in (block.header, *block.rows))
+
+
+def _table(header: str, rule: str, body: list[str]) -> Table:
+    count = len(re.findall("-+", rule))
+    rows = []
+    for typed in (header, *body):
+        cells = list(_cells(typed))
+        if any(cells[count:]):
+            raise QbankError(
+                f"the table has {counted(count, 'column')}, and the row '{typed.strip()[:40]}' has {len(cells)} cells. "
+                r"For a bar in a cell, write \|."
+            )
+        rows.append((*cells, *[""] * count)[:count])
+    widths = [max(map(text_width, column)) + 5 for column in zip(*rows, strict=True)]
+    if sum(widths) <= WIDEST_GRID:
+        return Table(rows[0], tuple(rows[1:]))
+    shares = [min(max(width, 20), WIDEST_GRID / 2) for width in widths]
+    return Table(rows[0], tuple(rows[1:]), tuple(round(share / sum(shares), 3) for share in shares))
+
+
+def _cells(row: str) -> Iterator[str]:
+    """A bar within maths parts no cells."""
+    cell: list[tuple[bool, str]] = []
+    for opener, stretch in stretches(row.strip().removeprefix("|")):
+        for index, piece in enumerate([stretch] if opener else _BAR.split(stretch)):
+            if index:
+                yield _line(cell)
+                cell = []
+            cell.append((True, piece) if opener else (False, piece.replace(r"\|", "|")))
+    if last := _line(cell):
+        yield last
+
+
+def _paragraphs(text: str) -> list[Paragraph | Equations]:
     blocks: list[Paragraph | Equations] = []
     pending: list[tuple[bool, str]] = []
 
@@ -41,7 +94,7 @@ def checked_blocks(text: str) -> tuple[Paragraph | Equations, ...]:
         pending.clear()
 
     for opener, stretch in stretches(text):
-        if opener in _DISPLAYED:
+        if opener in DISPLAYED:
             end_paragraph()
             blocks.append(Equations((checked_maths(stretch),)))
         elif opener:
@@ -52,36 +105,7 @@ def checked_blocks(text: str) -> tuple[Paragraph | Equations, ...]:
                     end_paragraph()
                 pending.append((False, words))
     end_paragraph()
-    return tuple(blocks)
-
-
-def stretches(text: str) -> Iterator[tuple[str, str]]:
-    """Words and maths in turn, as typed. Each comes with the mark that opened it, which for words is empty."""
-    if len(text) > LONGEST:
-        raise QbankError(f"a text can have {LONGEST:,} characters, and this has {len(text):,}.")
-    opener = stretch = ""
-    for piece in _MARK.split(unicodedata.normalize("NFC", text)):
-        if piece == CLOSERS.get(opener) or (opener, piece) == ("$", "$$"):
-            _check_backslashes(stretch, opener in _DISPLAYED)
-            yield opener, stretch
-            opener, stretch = "$" * (piece != CLOSERS[opener]), ""  # in $a$$b$, the next begins at once
-        elif not opener and piece in CLOSERS:
-            yield "", stretch
-            opener, stretch = piece, ""
-        else:
-            stretch += piece
-    if opener:
-        shown = " ".join(stretch[:30].split())
-        raise QbankError(rf"the maths that starts '{opener}{shown}' is never closed. For a dollar sign, write \$.")
-    yield "", stretch
-
-
-def _check_backslashes(tex: str, displayed: bool) -> None:
-    for control, rest in _EATEN.findall(tex):
-        command = f"\\{_ESCAPED[control]}{rest}"
-        # A displayed formula may well have a line that starts with e or u.
-        if command in _COMMANDS and not (displayed and command in (r"\ne", r"\nu")):
-            raise QbankError(f"{command} has lost its backslash. Put text with LaTeX between 'single quotes'.")
+    return blocks
 
 
 def _line(pieces: list[tuple[bool, str]]) -> str:

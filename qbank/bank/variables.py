@@ -12,7 +12,7 @@ from qbank import limits
 from qbank.bank.commands import GREEK
 from qbank.bank.entries import Span
 from qbank.bank.formulas import NAME, RESERVED, Formula
-from qbank.bank.prose import CLOSERS, stretches
+from qbank.bank.stretches import CLOSERS, stretches
 from qbank.errors import QbankError, unknown
 from qbank.maths.notation import symbol
 from qbank.numbers import ARITHMETIC, decimals, plain, read_number, trimmed
