@@ -16,13 +16,40 @@ ARITHMETIC = Context(prec=120, rounding=ROUND_HALF_UP, Emax=MAX_EMAX, Emin=MIN_E
 
 _SPELLINGS = str.maketrans({"−": "-", "–": "-", "—": "-", "‐": "-", "‑": "-", ",": "."})
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,9})?")
+# What Chinese, Japanese and Korean keyboards type. NFKC would also make 2² into 22.
+_NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans("\u3000。、ー【】", " .,-[]")
+_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", "0123456789+-")
+_TIMES = r" ?[xX×✕*·⋅∙] ?"
+_EXPONENT = r"[-+−–]? ?\d+"
+_POWER_OF_TEN = re.compile(
+    rf"(?:(?<=[\d.])({_TIMES})|(?<![\d.])(?<!\d,))10 ?"
+    rf"(?:(?:\^|\*\*) ?(?:[({{] ?({_EXPONENT}) ?[)}}]|({_EXPONENT}))|([⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+))(?!\d)"
+)
+_DIVIDED_THEN_TIMES = re.compile(rf"/[-+−– ]*[\d.,]+{_TIMES}")
 _UNITS = tuple(ONE.scaleb(-places) for places in range(ARITHMETIC.prec))
 
 
+def narrow(text: str) -> str:
+    """With full-width characters as the usual ones."""
+    return text.translate(_NARROW)
+
+
+def with_exponents(text: str) -> str:
+    """With each power of ten, such as `2.5 × 10⁻¹` or `10^(-3)`, written as `2.5e-1` or `1e-3`."""
+
+    def exponent(power: re.Match[str]) -> str:
+        digits = (power[2] or power[3] or power[4]).translate(_RAISED).replace(" ", "")
+        return f"{'' if power[1] else '1'}e{digits}"
+
+    # 1/2*10^3 is not 1/2e3.
+    return text if _DIVIDED_THEN_TIMES.search(text) else _POWER_OF_TEN.sub(exponent, text)
+
+
 def read_number(typed: str | int | float | Decimal) -> Decimal:
-    """The decimal that was typed: `.5`, `0,5`, `−0.2`, `1e-3` or `1/2`."""
+    """The decimal that was typed: `.5`, `0,5`, `−0.2`, `1e-3`, `2*10^-3` or `1/2`."""
     text = str(typed).strip()
-    parts = [re.sub(r"^([+-])\s+", r"\1", part.strip()) for part in text.translate(_SPELLINGS).split("/")]
+    spelt = with_exponents(narrow(text[:80])).translate(_SPELLINGS)
+    parts = [re.sub(r"^([+-])\s+", r"\1", part.strip()) for part in spelt.split("/")]
     if len(text) > 80 or len(parts) > 2 or not all(map(_NUMBER.fullmatch, parts)):
         raise QbankError(f"'{text[:40]}' is not a number. Write it like 2, -0.5 or 1/4.")
     value, *denominator = (_in_limits(Decimal(part), text) for part in parts)

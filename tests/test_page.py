@@ -262,7 +262,9 @@ SPELLINGS = [
         "'{}",
         "- {}",
         "{} 1",
-        "{}%",
+        *("{}%", "{}e2 %", "{}e2％", "{}%%", "%{}"),
+        *("{}*10^0", "{}e1*10^-1", "{} × 10⁰", "{}x10^(-0)", "{}·10**0", "{} X 10^{{ −1 }}", "{}×10⁻¹", "{}*10^"),
+        *("{}/10^0", "{}/1*10^0", "{}/(1*10^0)", "{}10^0", "{} 10^0", "10^{}", "{}²", "{}*10^0.5", "{}*10⁰0"),
         "{}/0",
         "{}/3",
         "{}/-7",
@@ -279,9 +281,9 @@ SPELLINGS = [
 
 def spelt(value, rng):
     text = rng.choice(SPELLINGS).format(f"{value:,f}" if rng.random() < 0.2 else plain(value))
-    for old, new in ((".", ","), ("-", "−"), ("0.", ".")):
+    for old, new in ((".", ","), ("-", "−"), ("0.", "."), (".", "。")):
         text = text.replace(old, new) if rng.random() < 0.15 else text
-    return text
+    return text.translate({code: code + 0xFEE0 for code in range(33, 127)}) if rng.random() < 0.1 else text
 
 
 def typed_answers(question, part, rng):

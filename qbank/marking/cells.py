@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from qbank.errors import QbankError
 from qbank.marking.typed import read_answer, read_option
-from qbank.numbers import Vector, plain, read_number
+from qbank.numbers import Vector, narrow, plain, read_number
 from qbank.questions.question import Part, Question
 
 BLANK = ("", "-", "–", "—", "blank")  # bubble-sheet readers write BLANK
@@ -39,7 +39,7 @@ def points_of(question: Question) -> Decimal:
 
 
 def read_cell(typed: str, question: Question, part: Part | None) -> Entry:
-    typed = typed.strip()
+    typed = narrow(typed).strip()
     if not typed and takes_mark(question):
         raise QbankError("this written question has no mark yet. Type its mark, or 0.")
     if typed.lower() in BLANK:

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache
 
+from qbank import limits
+from qbank.content.blocks import Paragraph
 from qbank.content.text import counted
 from qbank.errors import QbankError, unknown
-from qbank.numbers import Vector, read_number
+from qbank.numbers import ARITHMETIC, Vector, narrow, read_number, rounded, trimmed, with_exponents
 from qbank.questions.question import Option, Part, Question
 from qbank.reading import slug
 
@@ -18,11 +20,24 @@ _LABEL = re.compile(r"(?:new )?[^\s=≈,;]{1,30} ?[=≈]|(?<![^\s,;])\(?[a-z]\)"
 _BRACKETS = re.compile(r"[\[\](){}]")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([,. '])(?:\d{2,3}\1)*\d{3}")  # 12,345 and 1,23,456
 _BY = re.compile(r"(?<=\d) ?(?:[x×*]|by) ?(?=\d)", re.IGNORECASE)  # a shape, 4 × 3
-_GAP_IN_NUMBER = re.compile(r"(?<=[-+−–/]) | (?=/)")
+_GAP_IN_NUMBER = re.compile(r"(?<=[-+−–/]) | (?=[/%])")
+_PER_CENT = re.compile(r"%|\bper ?cent", re.IGNORECASE)
 _BETWEEN = r" ?[;|] ?| ?, | "
 _BETWEEN_OR_COMMA = r"[ ,;|]+"
 
-_number = lru_cache(maxsize=16384)(read_number)  # a class writes the same numbers again and again
+
+@lru_cache(maxsize=16384)  # a class writes the same numbers again and again
+def _number(text: str) -> Decimal:
+    if re.fullmatch(r"[^%]+%", text):
+        return trimmed(rounded(read_number(text[:-1]).scaleb(-2, ARITHMETIC), limits.DECIMALS))
+    return read_number(text)
+
+
+def percentage(question: Question, part: Part) -> Decimal | None:
+    """The key, if the question's words allow that it is a number of per cent."""
+    key, *others = question.answer[part.name]
+    words = (part.words, *(block.text for block in question.stem if isinstance(block, Paragraph)))
+    return key if not others and any(map(_PER_CENT.search, words)) else None
 
 
 def read_option(typed: str, question: Question) -> Option:
@@ -35,7 +50,7 @@ def read_option(typed: str, question: Question) -> Option:
 
 
 def read_answer(typed: str, question: Question, part: Part) -> Vector:
-    """A name, a number or a vector: `nand`, `0,5`, `a = .5`, `[1, -2]`, `1 -2`, `0,5; 1,5`, `4x3`."""
+    """A name, a number or a vector: `nand`, `0,5`, `a = .5`, `50%`, `[1, -2]`, `1 -2`, `0,5; 1,5`, `4x3`."""
     key, text = question.answer[part.name], _tidied(typed)
     if part.names:
         names = [slug(name) for name in part.names]
@@ -48,7 +63,11 @@ def read_answer(typed: str, question: Question, part: Part) -> Vector:
         grouped = _THOUSANDS.fullmatch(text) if part.whole else None
         if grouped and (grouped[1] not in ".," or not text[:-4].isdigit() or key[0] > 30 * int(text[:-4])):
             text = text.replace(grouped[1], "")
-        return (_number(text),)
+        value = _number(text)
+        # 75% is 0.75, but is 75 where that is nearer a key which may be in per cent.
+        if text.endswith("%") and (per_cent := percentage(question, part)) and abs(per_cent) > 10 * abs(value):
+            value = read_number(text[:-1])
+        return (value,)
     each_labelled = text.count("=") + text.count("≈") == len(key)
     text = _bare(_LABEL.sub(" ", text) if each_labelled else _after_equals(text))
     # A comma with no space after it is a decimal comma, if the entries are then the right number.
@@ -81,10 +100,10 @@ def _in_order(labels: Sequence[str], question: Question) -> bool:
 
 
 def _tidied(typed: str) -> str:
-    """With single spaces, and without the apostrophe that makes a spreadsheet keep a cell as text."""
+    """In the usual characters, and without the apostrophe that makes a spreadsheet keep a cell as text."""
     if len(typed) > LONGEST_ANSWER:
         raise QbankError(f"an answer can have at most {LONGEST_ANSWER:,} characters.")
-    return " ".join(typed.split()).removeprefix("'")
+    return with_exponents(" ".join(narrow(typed).split()).removeprefix("'"))
 
 
 def _after_equals(text: str) -> str:

@@ -17,6 +17,7 @@ from qbank.documents.solutions import solution_blocks
 from qbank.drills import history, progress, tutor
 from qbank.drills.prompts import TRIES, Prompt, prompts
 from qbank.drills.topics import Topic
+from qbank.marking.typed import percentage
 from qbank.marking.verdict import Verdict, explanation
 from qbank.maths.work import Mistake
 from qbank.numbers import Vector, plain
@@ -138,6 +139,7 @@ class _Packer:
             "name": sentence(f"${part.symbol}$"),
             "columns": part.columns,
             "count": key[0] if part.whole and len(key) == 1 else None,
+            "percentage": percentage(question, part),
             "ranges": ranges(key),
             "conditions": [
                 [[*map(plain, each.coefficients)], plain(each.constant), each.relation, self.text(each.failure)]

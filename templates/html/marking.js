@@ -4,6 +4,11 @@
 const ONE = 10n ** BigInt(RULES.decimals);
 const NUMBER = /^([+-]?)\s*(?=\.?\d)(\d*)\.?(\d*)(?:e([+-]?\d{1,9}))?$/i;
 const THOUSANDS = /^[1-9]\d{0,2}([,. '])(?:\d{2,3}\1)*\d{3}$/;
+const TIMES = " ?[xX×✕*·⋅∙] ?", EXPONENT = String.raw`[-+−–]? ?\d+`, RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻";
+const DIVIDED_THEN_TIMES = new RegExp(String.raw`/[-+−– ]*[\d.,]+${TIMES}`);
+const POWER_OF_TEN = new RegExp(
+  String.raw`(?:([\d.])${TIMES}|(^,?|[^\d.,]|\D,))10 ?` +
+  String.raw`(?:(?:\^|\*\*) ?(?:[({] ?(${EXPONENT}) ?[)}]|(${EXPONENT}))|([⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+))(?!\d)`, "g");
 const size = (value) => (value < 0n ? -value : value);
 
 /** A plain decimal, or null if it is not one or is too long to hold. */
@@ -16,21 +21,35 @@ function decimal(text) {
   return shift < 0 || shift > 3 * RULES.decimals ? null : BigInt(sign + digits) * 10n ** BigInt(shift);
 }
 
-/** A number as people type it (`.5`, `0,5`, `−0.2`, `1/2`, `a = 3`; `12,345` for a count), or null. */
-function readNumber(typed, { count }) {
-  let text = typed.trim().replace(/^'/, "").split(/[=≈]/).pop().trim().replace(/\^?T?ᵀ?$/, "")
+const swapped = (text, from, to) => [...text].map((each) => to[from.indexOf(each)] ?? each).join("");
+
+/** With full-width characters as the usual ones, single spaces, and `2.5 × 10⁻¹` as `2.5e-1`. */
+function tidied(typed) {
+  const text = swapped(typed, "。、ー【】", ".,-[]").replace(/[！-～]/g, (wide) => wide.normalize("NFKC"))
+    .replace(/\s+/g, " ").trim().replace(/^'/, "");
+  return DIVIDED_THEN_TIMES.test(text) ? text : text.replace(POWER_OF_TEN, (_, digit, before, bracketed, bare, raised) =>
+    `${digit ?? `${before}1`}e${swapped(bracketed ?? bare ?? raised, RAISED, "0123456789+-").replace(" ", "")}`);
+}
+
+/** A number as people type it (`.5`, `0,5`, `−0.2`, `1/2`, `5*10^-1`, `50%`, `a = 3`; `12,345` for a count), or null. */
+function readNumber(typed, { count, percentage }) {
+  let text = tidied(typed).split(/[=≈]/).pop().trim().replace(/\^?T?ᵀ?$/, "")
     .replace(/[[\](){}\s]+/g, " ").replace(/^ |[ ,;]+$/g, "");
   const grouped = count !== null && THOUSANDS.exec(text);
   const isDecimal = /^\d+[.,]\d{3}$/.test(text) && Number(count) <= 30 * parseInt(text); // whichever is nearer the key
   if (grouped && !isDecimal) text = text.replaceAll(grouped[1], "");
-  text = text.replace(/[−–—‐‑]/g, "-").replaceAll(",", ".");
+  const perCent = text.endsWith("%");
+  text = text.replace(/ ?%$/, "").replace(/[−–—‐‑]/g, "-").replaceAll(",", ".");
   const fits = (value) => value !== null && size(value) < ONE * 10n ** BigInt(RULES.wholeDigits);
   const parts = text.split("/").map(decimal);
   if (text.length > 80 || parts.length > 2 || !parts.every(fits)) return null;
   const [above, below = ONE] = parts;
   if (!below) return null;
   const quotient = (2n * size(above) * ONE + size(below)) / (2n * size(below));
-  return !fits(quotient) ? null : above < 0n === below < 0n ? quotient : -quotient;
+  if (!fits(quotient)) return null;
+  const isTheUnit = percentage && 10n * size(decimal(percentage)) > quotient; // 75% for a key of 75
+  const value = perCent && !isTheUnit ? (quotient + 50n) / 100n : quotient;
+  return above < 0n === below < 0n ? value : -value;
 }
 
 function inRanges(values, ranges) {
