@@ -3,7 +3,7 @@
 import json
 import re
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
@@ -18,8 +18,8 @@ from qbank.numbers import read_number
 
 T = TypeVar("T")
 
-# What Windows, macOS and Excel write. Among all code pages, a short file would be guessed wrongly.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# Tried in order, after a byte-order mark. Any bytes are Latin-1, so the library never goes on to guess.
+_ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
 # tomllib's memory grows with the square of a dotted key's length.
 _DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){50}""")
 
@@ -32,15 +32,36 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
-def read_text(path: Path) -> str:
-    from charset_normalizer import from_bytes
+def decoded(data: bytes, path: Path) -> tuple[str, bool]:
+    """A file's text, and whether it is Unicode. If not, nothing in it says which alphabet was meant."""
+    from bs4.dammit import UnicodeDammit
 
-    text = from_bytes(read_bytes(path), cp_isolation=_ENCODINGS).best()
-    if text is None:
-        raise QbankError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8 text.")
-    if not str(text).strip():
+    if not data.strip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"):  # byte-order marks and white space
         raise QbankError(f"{path} is empty.")
-    return "\n".join(str(text).splitlines())
+    read = UnicodeDammit(data, user_encodings=_ENCODINGS)
+    text = read.unicode_markup or ""
+    if read.original_encoding == "latin-1" or "\0" in text:
+        raise QbankError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8 text.")
+    return "\n".join(text.splitlines()), read.original_encoding != "windows-1252"
+
+
+def encoding_note(path: Path, texts: Iterable[str]) -> str:
+    """For a file that is not Unicode, with the text in it that is likeliest to be misread."""
+    beyond_ascii = {text: [each for each in text if not each.isascii()] for text in texts}
+    sample = max(beyond_ascii, key=lambda text: sum(1 if each.isalpha() else 3 for each in beyond_ascii[text]))
+    return (
+        f"{path} is not Unicode, so it was read as Western European (Windows-1252), which gives '{sample[:60]}'. "
+        "If that is wrong, save the file as UTF-8 and run this again."
+    )
+
+
+def read_text(path: Path) -> str:
+    text, is_unicode = decoded(read_bytes(path), path)
+    if not is_unicode:
+        import logging
+
+        logging.getLogger("qbank").warning(encoding_note(path, re.split("[ \n]", text)))
+    return text
 
 
 def read_data(path: Path) -> Any:

@@ -6,7 +6,7 @@ import re
 import unicodedata
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from itertools import islice
@@ -15,7 +15,7 @@ from typing import Any
 
 from qbank import limits
 from qbank.errors import QbankError
-from qbank.reading import read_bytes, read_text
+from qbank.reading import decoded, encoding_note, read_bytes
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 50  # rows from the top
@@ -33,21 +33,34 @@ class Row:
 
 @dataclass(frozen=True)
 class Table:
-    path: Path
+    source: str  # what messages call it, such as a file's name
     header: Row
     rows: tuple[Row, ...]  # below the header, without empty rows
-    is_text: bool = True  # so a stray separator shifts the cells after it
+    is_text: bool = False  # so a stray separator shifts the cells after it
+    notes: tuple[str, ...] = ()  # on what was assumed in reading it
+
+    @classmethod
+    def of(cls, source: str, records: Iterable[Mapping[str, str]]) -> "Table":
+        """Rows that are in memory, each as its cells by heading. They are numbered from 1."""
+        records = list(records)
+        headings = tuple({heading: None for record in records for heading in record})
+        rows = _rows([record.get(heading, "") for heading in headings] for record in records)
+        return cls(source, Row(0, headings), tuple(rows))
+
+    def columns(self, *names: str) -> list[int]:
+        """Every column that has one of these names, matched loosely, in the order of the names."""
+        headings = [loose(cell) for cell in self.header.cells]
+        wanted = dict.fromkeys(filter(None, map(loose, names)))
+        return [index for name in wanted for index, heading in enumerate(headings) if heading == name]
 
     def column(self, *names: str) -> int | None:
-        """The column that has the first of these names to be there, matched loosely."""
-        headings = [loose(cell) for cell in self.header.cells]
-        for name in map(loose, names):
-            if name and name in headings:
-                found = [index for index, heading in enumerate(headings) if heading == name]
-                if any(row.cell(other) != row.cell(found[0]) for other in found[1:] for row in self.rows):
-                    heading = self.header.cells[found[0]]
-                    raise QbankError(f"{self.path} has {len(found)} columns called '{heading}'. Rename all but one.")
-                return found[0]
+        """The column that has the first of these names to be there."""
+        for first in self.columns(*names):
+            heading = self.header.cells[first]
+            found = self.columns(heading)
+            if any(row.cell(other) != row.cell(first) for other in found[1:] for row in self.rows):
+                raise QbankError(f"{self.source} has {len(found)} columns called '{heading}'. Rename all but one.")
+            return first
         return None
 
 
@@ -67,9 +80,11 @@ def read_table(path: Path, headings: Iterable[str]) -> Table:
     data = read_bytes(path)
     if data.startswith(_OLD_EXCEL):
         raise QbankError(f"{path} is an old or password-protected Excel workbook. Save it as plain .xlsx or as CSV.")
+    is_text = not data.startswith(_ZIP)
+    text, is_unicode = decoded(data, path) if is_text else ("", True)
     try:
         # Each sheet of a workbook, or the text split at each separator.
-        readings = _sheets(data) if data.startswith(_ZIP) else _splits(read_text(path))
+        readings = _splits(text) if is_text else _sheets(data)
         tops = [(list(islice(rows, HEADER_WITHIN)), rows) for rows in readings]
         top, rest = max(tops, key=lambda each: max(map(fit, each[0]), default=(0, 0)))
         if not top:
@@ -80,7 +95,8 @@ def read_table(path: Path, headings: Iterable[str]) -> Table:
         raise QbankError(f"{path} cannot be read as a table: {error}. Save it again as .xlsx or CSV.") from None
     if len(rows) > limits.ROWS:
         raise QbankError(f"{path} has more than the limit of {limits.ROWS:,} rows.")
-    return Table(path, header, rows, is_text=not data.startswith(_ZIP))
+    notes = () if is_unicode else (encoding_note(path, (cell for row in (header, *rows) for cell in row.cells)),)
+    return Table(str(path), header, rows, is_text, notes)
 
 
 class _Unreadable(Exception):

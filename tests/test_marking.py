@@ -15,7 +15,7 @@ from qbank.errors import QbankError
 from qbank.families import family_named, family_names
 from qbank.families._given import given_problem
 from qbank.marking.cells import read_cell
-from qbank.marking.columns import column_named
+from qbank.marking.columns import columns_named
 from qbank.marking.items import Item
 from qbank.marking.scripts import mark_question
 from qbank.marking.typed import read_answer, read_option, split_parts
@@ -59,6 +59,40 @@ def test_anything_else_is_no_letter(typed):
 )
 def test_a_number_as_people_type_it(typed):
     assert read_answer(typed, NEURON, NEURON.parts[0]) == numbers("-0.5")
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        *[(typed, "-0.25") for typed in ("－0.25", "－０．２５", "ー0。25", "－1／4", "-25%", "−25 ％", "-1/(4*10^0)")],
+        *[(typed, "0.25") for typed in ("2.5*10^-1", "2.5 × 10⁻¹", "2.5x10^(-1)", "2,5·10^{−1}", "25 * 10**-2")],
+        *[("71.1%", "0.711"), ("10^-3", "0.001"), ("-10²", "-100"), ("1/10^2", "0.01"), ("110*10^1", "1100")],
+    ],
+)
+def test_full_width_characters_powers_of_ten_and_per_cent(typed, read):
+    assert read_answer(typed, NEURON, NEURON.parts[0]) == numbers(read)
+
+
+@pytest.mark.parametrize("typed", ["2²", "1½", "110^2", "0,10^2", "1/2*10^3", "2*10^0.5", "2*10", "2*10²3", "5%%", "%"])
+def test_what_only_looks_like_them_is_not_misread(typed):
+    with pytest.raises(QbankError, match="not a number"):
+        read_answer(typed, NEURON, NEURON.parts[0])
+
+
+@pytest.mark.parametrize(
+    ("words", "key", "read"),
+    [("the accuracy in per cent", "75", "75"), ("the share, of 100%", "0.75", "0.75"), ("the sum", "75", "0.75")],
+)
+def test_a_per_cent_sign_is_the_unit_where_the_key_is_in_per_cent(words, key, read):
+    assert read_answer("75%", replace(NEURON, answer={"n": numbers(key)}), Part("n", "n", words)) == numbers(read)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["［０.５，－２］", "0.5、-2", "5 × 10⁻¹ -2 x 10^0", "[5*10^(-1), -0.2*10^1]", "50 % -200%", ".5,-2*10^0"],
+)
+def test_the_same_spellings_within_a_vector(typed):
+    assert read_answer(typed, LAYER, LAYER.parts[0]) == numbers("0.5 -2")
 
 
 @pytest.mark.parametrize(
@@ -107,7 +141,7 @@ def test_a_cell_that_does_not_give_each_part_in_order_is_not_guessed_at(typed):
     ],
 )
 def test_headings(heading, column):
-    assert column_named(heading) == column
+    assert columns_named([heading]).get(0) == column
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
 from decimal import Decimal
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from qbank import QbankError
 from qbank.maths.problem import Problem
@@ -19,9 +21,28 @@ def test_text_reads_the_same_in_each_encoding(tmp_path, text, encoding):
     assert read_text(path) == text
 
 
+@given(st.text(st.characters(categories=["L", "N", "P", "S"]), min_size=1))
+@example("Is −2 a valid output?")
+@example("√")
+@example("∂ Ã©")
+@example('<?xml version="1.0" encoding="koi8-r"?>é')
+def test_valid_utf_8_is_always_read_as_utf_8(tmp_path, text):
+    (tmp_path / "file.txt").write_bytes(text.encode())
+    assert read_text(tmp_path / "file.txt") == text
+
+
+def test_a_file_that_is_not_unicode_says_how_it_was_read(tmp_path, caplog):
+    (tmp_path / "a.toml").write_bytes("title = 'Egzamin z łaciny '".encode("cp1250"))
+    read_data(tmp_path / "a.toml")
+    assert "read as Western European (Windows-1252), which gives '³aciny'" in caplog.text
+
+
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
+        ("a.toml", b"\xef\xbb\xbf\r\n", "is empty"),
+        ("a.toml", "x = 'Ť'".encode("cp1250"), "Save it as UTF-8"),
+        ("a.toml", b"x\0=\0", "Save it as UTF-8"),
         ("a.json", b"", "is empty"),
         ("a.json", b'{"x": 1, "x": 2}', "given twice"),
         ("a.json", b"[" * 100_000, "nested too deeply"),

@@ -11,8 +11,10 @@ from sittings import CLASS, graded, posed, read_rows, responses, small_exam
 from support import refusal, run
 
 from qbank.errors import QbankError
+from qbank.marking.responses import HEADINGS
 from qbank.marking.results import mark_class
 from qbank.papers.record import Student
+from qbank.tables import Table, read_table
 
 KEY = posed(answer="choice").key.label
 SLIP = next(option for option in posed(answer="choice").options if option.mistake).label
@@ -132,6 +134,79 @@ def test_ids_that_differ_only_in_zeros_or_case_are_kept_apart(tmp_path):
     assert scores(tmp_path, f"{HEADER}0041,,,,1\n041,,,,2\nc@example.edu,,,,3") == {"041": "2", "0041": "1", "x": "3"}
 
 
+KNOWN = (
+    Student("1", "Zoë Anna Müller", {"email": "zm@example.edu", "register_no": "2", "username": "zm"}),
+    Student("2", "Seán O'Neill", {"email": "so@example.edu", "register_no": "1"}),
+    Student("3", "Xiao Ming Müller", {"email": "xm@example.edu"}),
+)
+
+
+def marked(folder, table):
+    """The written question's mark by student, and the notes."""
+    results = mark_class(small_exam(folder, KNOWN), read_table(responses(folder, table), HEADINGS), drop=["1", "2"])
+    return {script.student.id: script.score for script in results.scripts}, results.notes
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "student,3\n#zm,4\nSO@example.edu,1",
+        "student,3\n１,４\n２,１",
+        "Register No.,3\n2,4\n1,1",
+        "ID number,Email address,3\n,zm@example.edu,4\n2,,1",
+        "Nachname;Vorname;E-Mail-Adresse;Frage 3;Antwort 3;Richtige Antwort 3\n"
+        "Müller;Zoë;zm@example.edu;Wie?;4;0\nO'Neill;Seán;so@example.edu;Wie?;1;0",
+        "ID,Start time,Completion time,Email,Name,Roll No,3,Points - 3\n"
+        "2,,,ta@example.edu,Tess Tutor,1,4,\n1,,,ta@example.edu,Tess Tutor,2,1,",
+        "Timestamp,Email,Email,3. Why?,3. Why? [Score],3. Why? [Feedback],4. Any comments?\n"
+        "noon,zm@example.edu,z@example.org,4,0 / 0,,Fun\nnoon,so@example.edu,,1,0 / 0,,",
+    ],
+)
+def test_any_identifier_finds_the_student_and_other_columns_do_no_harm(tmp_path, table):
+    assert marked(tmp_path, table)[0] == {"1": 4, "2": 1}
+
+
+@pytest.mark.parametrize(
+    ("id", "name"),
+    [
+        *[("1", name) for name in ("MULLER, ZOE", "Z. Müller", "Zoe Mueller", "Zoë", "Zoe Ana Muller", "Müller", "")],
+        *[("2", name) for name in ("Sean ONeill", "Sean O Neill", "Seán O’Neil", "Se?n O'Neill")],
+        *[("3", name) for name in ("Müller Xiaoming", "Xiao-Ming Muller", "X M Müller")],
+    ],
+)
+def test_a_name_may_be_written_another_way(tmp_path, id, name):
+    assert marked(tmp_path, f'student,name,3\n{id},"{name}",4') == ({id: 4}, [])
+
+
+@pytest.mark.parametrize("name", ["Jack", "Seán Walsh", "Шон О Нил"])
+def test_a_doubtful_name_is_noted(tmp_path, name):
+    scored, (note,) = marked(tmp_path, f"student,name,3\n2,{name},4")
+    assert scored == {"2": 4} and f"but the name is '{name}'" in note
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ("student,name,3\n2,Zoe Muller,4\n1,Sean O'Neill,1", r"(?s)row 2.*whose id is 1.*row 3.*whose id is 2"),
+        ("id,first name,surname,3\n3,Zoë,Müller,4", r"row 2.*Xiao Ming Müller \(3\).*whose id is 1"),
+        ('Student,ID,3\n"Müller, Zoë",3,4', "whose id is 1"),
+        ("student,name,3\n2,Ida Ek,4", "row 2.*the name is 'Ida Ek'"),
+        ("student,email,3\n2,zm@example.edu,4", "row 2.*'zm@example.edu' in the same row is Zoë"),
+    ],
+)
+def test_an_id_that_contradicts_its_row_is_a_fault(tmp_path, table, message):
+    with pytest.raises(QbankError, match=message):
+        marked(tmp_path, table)
+
+
+def test_responses_are_marked_from_memory(tmp_path):
+    record = small_exam(tmp_path)
+    rows = [{"student": "0041", "1": KEY, "2a": "9×10⁻¹", "2b": "71.1%", "3": "4"}, {"student": "0042", "3": "1"}]
+    assert [script.score for script in mark_class(record, Table.of("the scans", rows)).scripts] == [8, 1]
+    with pytest.raises(QbankError, match=r"the scans has 1 fault.*\n  row 2, column 3: '50%' is not a number"):
+        mark_class(record, Table.of("the scans", [rows[0], rows[1] | {"3": "50%"}]))
+
+
 def test_swapped_papers_and_an_untyped_question_are_noted(exam):
     header = "student,version,1,2a,2b,3\n"
     assert "row 3, column version: the paper made for 0042 was sat in row 2" in faults(
@@ -179,7 +254,7 @@ def test_a_damaged_table_is_marked_or_refused(sat, edits):
     for start, length, scrap in edits:
         table = table[:start] + scrap + table[start + length :]
     try:
-        results = mark_class(record, responses(folder, table))
+        results = mark_class(record, read_table(responses(folder, table), HEADINGS))
     except QbankError as error:
         assert "answers.csv" in str(error)
     else:

@@ -47,6 +47,12 @@ def students(tmp_path, data, name="list.csv", **columns):
             "utf-16"
         ),
         ("Class list, spring;\r\n;\r\n" + table("ID ,NAME", "{id},{name}", ";") + ";\r\nTotal;3\r\n").encode("cp1252"),
+        table("surname,name,id", "{last},{first},{id}"),
+        table("Surname,Name,id", "{last},{name},{id}"),
+        table("First name,Name,id", "{first},{last},{id}"),
+        table("Sl.No,Register No,Name of the Student", "1,{id},{name}"),
+        table("OrgDefinedId,Username,Last Name,First Name,End-of-Line Indicator", "#{id},#u{id},{last},{first},#"),
+        table("id,Last Name,First Name", "{id},_,{name}"),
         "sep=|\n" + table("student_id,full_name", "{id}, {name} ", "|"),
         table("id,name", "{id},{name}").replace("ê", "e\u0302") + "id,name\nConfidential\nSaved on 3 May\n",
     ],
@@ -82,6 +88,23 @@ def test_skipped_rows_are_reported_and_platform_ids_kept(tmp_path):
 def test_without_ids_the_email_address_serves(tmp_path):
     data = table("First name,Last name,ID number,Email address", "{first},{last},,{id}@example.org")
     assert students(tmp_path, data)[0] == ("007@example.org", "Inês Muñoz")
+
+
+def test_a_student_with_only_an_email_address_gets_a_paper(tmp_path):
+    data = "Name,ID number,Email address\nIda Ek,,ida@example.org\nBo Li,7,bo@example.org"
+    assert students(tmp_path, data) == [("ida@example.org", "Ida Ek"), ("7", "Bo Li")]
+    assert "1 student with no ID number" in read_roster(tmp_path / "list.csv").notes[0]
+
+
+def test_every_identifier_is_kept(tmp_path):
+    students(tmp_path, "Roll No,Register No,Name,Login\n1,3100,Bo Li,#bli")
+    assert read_roster(tmp_path / "list.csv").students[0].platform == {"register_no": "3100", "username": "bli"}
+
+
+def test_a_list_that_is_not_unicode_shows_a_name_as_it_was_read(tmp_path):
+    students(tmp_path, "id;name\n1;José Ek\n2;Michał Żak".encode("cp1250"))
+    (note,) = read_roster(tmp_path / "list.csv").notes
+    assert all(each in note for each in ("Windows-1252", "'Micha³ ¯ak'", "save the file as UTF-8"))
 
 
 def test_columns_can_be_named(tmp_path):

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from qbank.errors import QbankError, unknown
 from qbank.marking.analysis import Analysis, analyse
+from qbank.marking.responses import HEADINGS
 from qbank.marking.results import Results, mark_class
 from qbank.numbers import read_number
 from qbank.outputs import graded
@@ -16,6 +17,7 @@ from qbank.outputs.gradebook import IMPORTS, grades_table
 from qbank.outputs.report import report
 from qbank.papers.record import read_record
 from qbank.reading import slug
+from qbank.tables import read_table
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,8 @@ def grade(
             raise QbankError(f"{responses} is where the grades go. Give the table of responses, under another name.")
 
     with _without_collections():
-        results = mark_class(read_record(source), responses, _listed(drop), read_number(negative), zero_unreadable)
+        record, table = read_record(source), read_table(responses, HEADINGS)
+        results = mark_class(record, table, _listed(drop), read_number(negative), zero_unreadable)
         analysis = analyse(results.scripts)
     files = {graded.GRADES: grades_table(results), graded.REPORT: report(results, analysis)}
     files |= {graded.import_name(name): IMPORTS[name](results, assignment) for name in platforms}

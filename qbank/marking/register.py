@@ -1,4 +1,4 @@
-"""Whose row it is, and which paper they sat."""
+"""An exam's students and papers, by whatever identifies them."""
 
 import re
 from collections import defaultdict
@@ -6,14 +6,17 @@ from collections.abc import Iterable
 from typing import Generic, TypeVar
 
 from qbank.errors import QbankError
+from qbank.marking.names import Words, agrees, words_of
+from qbank.numbers import narrow
 from qbank.papers.record import Paper, Record, Student
+from qbank.tables import loose
 
 T = TypeVar("T")
 
 
 def plain_id(typed: str) -> str:
-    """An id without what a spreadsheet may change: 0041, '0041, 41 and 41.0 are one."""
-    text = typed.removeprefix("'").casefold()
+    """An id without what a spreadsheet or a platform may change: 0041, '0041, #0041, 41 and 41.0 are one."""
+    text = narrow(typed).lstrip("'#").casefold()
     number = re.fullmatch(r"(\d+)(?:[.,]0{1,2})?", text)
     return number[1].lstrip("0") or "0" if number else text
 
@@ -36,30 +39,37 @@ class Register:
     def __init__(self, record: Record) -> None:
         self._papers = record.papers
         self.roster = [paper.student for paper in record.papers if paper.student]
-        named = [(paper.student, paper) for paper in record.papers if paper.student]
-        self._by_id = _Index((student.id, paper) for student, paper in named)
-        self._by_login = _Index(
-            (login, paper)
-            for student, paper in named
-            for login in {value for key, value in student.platform.items() if key != "section"}
-        )
+        self._own = {paper.student.id: paper for paper in record.papers if paper.student}
+        self._by_id = _Index((student.id, student) for student in self.roster)
+        others = defaultdict(list)
+        self._by_word = defaultdict(list)
+        for student in self.roster:
+            for word in set(words_of(student.name)):
+                self._by_word[word].append(student)
+            for heading, value in student.platform.items():
+                if heading != "section":
+                    others[loose(heading)].append((value, student))
+        self._by_heading = {heading: _Index(named) for heading, named in others.items()}
+        self._by_other = _Index(each for named in others.values() for each in named)
         self._by_version = _Index((paper.version, paper) for paper in record.papers)
 
     @property
     def needs_version(self) -> bool:
         return not self.roster and len(self._papers) > 1
 
-    def knows(self, typed: str) -> bool:
-        return bool(self._by_id.find(typed) or self._by_login.find(typed))
+    def fitting(self, typed: str, heading: str) -> list[Student]:
+        """The students with this id, email address or login. The roster's column of the same heading comes first."""
+        for index in (self._by_heading.get(loose(heading)), self._by_id, self._by_other):
+            if index and (found := index.find(typed)):
+                return list({student.id: student for student in found}.values())
+        return []
 
-    def student(self, typed: str, name: str) -> Student:
-        """The roster's student with this id, email address or login. Without a roster, anyone."""
-        if not typed:
-            raise QbankError("the student's id is missing.")
-        if not self.roster:
-            return Student(typed, name)
-        found = self._by_id.find(typed) or self._by_login.find(typed)
-        students = [paper.student for paper in found if paper.student]
+    def named(self, written: Words) -> list[Student]:
+        sharing = min((self._by_word.get(word, []) for word in written if len(word) > 1), key=len, default=[])
+        return [student for student in sharing if agrees(written, words_of(student.name))]
+
+    def student(self, typed: str, heading: str) -> Student:
+        students = self.fitting(typed, heading)
         if len(students) > 1:
             raise QbankError(f"'{typed[:40]}' could be student {students[0].id} or {students[1].id}. Type it in full.")
         if not students:
@@ -73,7 +83,7 @@ class Register:
         if not version:
             if self.needs_version:
                 raise QbankError("the version is missing. It is printed on the student's paper.")
-            return self._by_id.find(student.id)[0] if self.roster else self._papers[0]
+            return self._own[student.id] if self.roster else self._papers[0]
         bare = re.sub(r"^v(?:ersion)? ?", "", version, flags=re.IGNORECASE)
         found = self._by_version.find(version) or self._by_version.find(bare)
         if len(found) != 1:

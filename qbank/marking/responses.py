@@ -5,27 +5,24 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
-from pathlib import Path
 
 from qbank.content.text import counted, listed
 from qbank.errors import QbankError
 from qbank.marking.cells import ABSENT, BLANK, WRONG, Entry, read_cell, takes_mark
-from qbank.marking.columns import column_named, question_columns
+from qbank.marking.columns import columns_named, question_columns, titled
+from qbank.marking.identity import ID_HEADINGS, Identities
 from qbank.marking.items import Item
 from qbank.marking.register import Register, plain_id
 from qbank.marking.typed import split_parts
+from qbank.papers.headings import NAMES
 from qbank.papers.record import Paper, Record, Student
 from qbank.questions.question import Question
-from qbank.tables import Row, Table, read_table
+from qbank.tables import Row, Table
 
 MOST_FAULTS = 200  # reading stops here, since the file is probably another exam's
 
-ID_HEADINGS = (
-    *("student", "student id", "id", "id number", "student number", "student no", "roll no", "roll number"),
-    *("sis user id", "sis login id", "user id", "username", "email", "email address"),
-)
-NAME_HEADINGS = ("name", "student name", "full name")
 VERSION_HEADINGS = ("version", "key version", "exam version", "paper")
+HEADINGS = (*ID_HEADINGS, *NAMES, *VERSION_HEADINGS)  # by which the header is found in a file
 
 
 @dataclass(frozen=True)
@@ -43,9 +40,8 @@ class Responses:
 
 
 def read_responses(
-    path: Path, record: Record, items: Mapping[str, Sequence[Item]], dropped: Container[Item], zero_unreadable: bool
+    table: Table, record: Record, items: Mapping[str, Sequence[Item]], dropped: Container[Item], zero_unreadable: bool
 ) -> Responses:
-    table = read_table(path, (*ID_HEADINGS, *NAME_HEADINGS, *VERSION_HEADINGS))
     kept = {
         version: [number for number, item in enumerate(in_order, 1) if item not in dropped]
         for version, in_order in items.items()
@@ -60,11 +56,12 @@ class _Reader:
         self.present: list[Response] = []
         self.absent: list[Student] = []
         self.faults: dict[str, None] = {}  # these two are sets that keep their order
-        self.notes: dict[str, None] = {}
+        self.notes = dict.fromkeys(table.notes)
         self.student_rows: dict[str, int] = {}
         self.paper_rows: dict[str, int] = {}
-        self.id_column = self._id_column()
-        self.name_column = table.column(*NAME_HEADINGS)
+        self.identities = Identities(table, self.register)
+        if not self.identities.id_columns:
+            raise self._no_column("student", "Head the column of ids 'student'.")
         self.version_column = table.column(*VERSION_HEADINGS)
         if self.version_column is None and self.register.needs_version:
             raise self._no_column("version", "This exam has no roster, so each row must say which paper was sat.")
@@ -72,29 +69,21 @@ class _Reader:
         self.usual_width = Counter(len(row.cells) for row in (table.header, *table.rows)).most_common(1)[0][0]
 
     def _no_column(self, name: str, why: str) -> QbankError:
-        return QbankError(f"{self.table.path}, row {self.table.header.number}: there is no '{name}' column. {why}")
-
-    def _id_column(self) -> int:
-        columns = [column for column in map(self.table.column, ID_HEADINGS) if column is not None]
-        if not columns:
-            raise self._no_column("student", "Head the column of ids 'student'.")
-        # In some exports, Student holds the names and another column the ids.
-        return max(columns, key=lambda column: sum(self.register.knows(row.cell(column)) for row in self.table.rows))
+        return QbankError(f"{self.table.source}, row {self.table.header.number}: there is no '{name}' column. {why}")
 
     def _answer_columns(self, questions: int) -> dict[int, dict[str, int]]:
         """The place of each question's columns, by the letter of the part or by none."""
-        if not any(map(column_named, self.table.header.cells)):
+        if not (named := columns_named(self.table.header.cells)):
             raise self._no_column("1", "Head each question's column with its number: 1, 2, 3a, 3b.")
         columns: dict[int, dict[str, int]] = defaultdict(dict)
-        for index, heading in enumerate(self.table.header.cells):
-            if (named := column_named(heading)) is None:
-                continue
-            number, letter = named
+        for index, (number, letter) in named.items():
             with self._at(self.table.header, index):
                 if letter in columns[number]:
                     raise QbankError(f"question {number}{letter} has two columns. Keep one.")
                 if 1 <= number <= questions:
                     columns[number][letter] = index
+                elif titled(self.table.header.cell(index)):  # a form's own question, such as "9. Any comments?"
+                    self._note(self.table.header, index, f"ignored, as the exam has {counted(questions, 'question')}.")
                 elif any(row.cell(index) for row in self.table.rows):
                     raise QbankError(f"the exam has {counted(questions, 'question')}. Is this another exam's table?")
         return columns
@@ -124,9 +113,9 @@ class _Reader:
         if self.faults:
             faults = list(self.faults)[:MOST_FAULTS]
             count = f"{'at least ' if len(faults) == MOST_FAULTS else ''}{counted(len(faults), 'fault')}"
-            raise QbankError("\n  ".join((f"{self.table.path} has {count}, so nothing was graded.", *faults)))
+            raise QbankError("\n  ".join((f"{self.table.source} has {count}, so nothing was graded.", *faults)))
         if not self.present:
-            raise QbankError(f"{self.table.path} has no answers in it yet. Fill in a row for each student.")
+            raise QbankError(f"{self.table.source} has no answers in it yet. Fill in a row for each student.")
         if self.register.roster:
             present = {response.student.id for response in self.present}
             self.absent = [student for student in self.register.roster if student.id not in present]
@@ -135,7 +124,7 @@ class _Reader:
     def _check_width(self, row: Row) -> None:
         """An unquoted 0,5 in a comma-separated file moves every later answer along by one."""
         width = len(self.table.header.cells)
-        if len(row.cells) <= width or self.table.path.suffix.lower() == ".xlsx":
+        if len(row.cells) <= width or not self.table.is_text:
             return
         halves = any(left.lstrip("-−").isdecimal() and right.isdecimal() for left, right in pairwise(row.cells[1:]))
         if any(row.cells[width:]) or (halves and len(row.cells) > self.usual_width):
@@ -146,15 +135,16 @@ class _Reader:
 
     def _read_row(self, row: Row) -> None:
         said = {row.cell(index).lower() for parts in self.columns.values() for index in parts.values()} - {""}
-        if not said and not row.cell(self.id_column):
+        id_column = self.identities.column_in(row)
+        if not said and not row.cell(id_column):
             return  # a version that nobody sat
         student = paper = None
-        with self._at(row, self.id_column):
+        with self._at(row, id_column):
             student = self._student(row)
         if student is None:
             return
         # A table with names is a class list, like the blank one, and has a row for those who stayed away.
-        if said == {ABSENT} or (not said and self.name_column is not None):
+        if said == {ABSENT} or (not said and self.identities.name_columns):
             self.absent.append(student)
             return
         with self._at(row, self.version_column):
@@ -172,7 +162,9 @@ class _Reader:
         self.notes[f"{self._place(row, column)}: {note}"] = None
 
     def _student(self, row: Row) -> Student:
-        student = self.register.student(row.cell(self.id_column), row.cell(self.name_column))
+        student = self.identities.student(row)
+        if doubt := self.identities.check_name(row, student):
+            self._note(row, None, doubt)
         first = self.student_rows.setdefault(student.id if self.register.roster else plain_id(student.id), row.number)
         if first != row.number:
             raise QbankError(f"student {student.id[:40]} is repeated from row {first}. Keep one of the two rows.")

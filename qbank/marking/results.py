@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
-from pathlib import Path
 
 from qbank.errors import QbankError
 from qbank.marking.items import Item, items_named, paper_items
@@ -11,6 +10,7 @@ from qbank.marking.responses import read_responses
 from qbank.marking.scripts import Script, mark_question, script_of
 from qbank.numbers import ZERO, plain
 from qbank.papers.record import Record, Student
+from qbank.tables import Table
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,9 @@ class Results:
 
 
 def mark_class(
-    record: Record, responses: Path, drop: Iterable[str] = (), negative: Decimal = ZERO, zero_unreadable: bool = False
+    record: Record, responses: Table, drop: Iterable[str] = (), negative: Decimal = ZERO, zero_unreadable: bool = False
 ) -> Results:
+    """The responses are in memory, from whatever source: `read_table` gives a file's, and `Table.of` any others."""
     if not 0 <= negative <= 1:
         raise QbankError(
             f"negative is the share of its marks that a wrong choice costs, from 0 to 1, not {plain(negative)}."

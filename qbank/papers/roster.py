@@ -5,41 +5,20 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from qbank import limits
+from qbank.content.text import counted
 from qbank.errors import QbankError, at, unknown
+from qbank.papers.headings import EMAILS, IDENTIFIERS, LOGINS, NAMES, USERNAMES, id_in, name_columns, name_in
 from qbank.papers.record import Student
+from qbank.reading import slug
 from qbank.tables import Row, Table, loose, read_table
 
 LONGEST = 120  # characters in a name or an id
 
-# Headings, best first. Moodle writes them in the user's language.
-IDS = (
-    *("student id", "id number", "student number", "student no", "roll number", "roll no", "id"),
-    *("registration number", "registration no", "reg no", "enrolment number", "enrollment number", "enrollment no"),
-    *("candidate number", "matriculation number", "sis user id", "user id", "sid", "roll"),
-    *("matrikelnummer", "id-nummer", "numéro d'identification", "numéro étudiant", "número de id", "matrícula"),
-)
-USERNAMES = ("username", "sis login id", "login id", "login", "netid", "anmeldename")
-EMAILS = ("email address", "email", "e-mail-adresse", "adresse de courriel", "dirección de correo")
-NAMES = ("name", "full name", "student name", "name of student", "candidate name", "student", "nom complet", "nombre")
-FIRST_NAMES = (
-    "first name",
-    "given name",
-    "given names",
-    "forename",
-    "first",
-    "vorname",
-    "prénom",
-    "nombre",
-    "voornaam",
-)
-LAST_NAMES = (
-    *("last name", "surname", "family name", "last", "nachname", "nom de famille", "nom"),
-    *("apellidos", "apellido(s)", "apellido", "achternaam", "name"),
-)
+# The columns that a grade import needs, by the record's names for them.
 PLATFORM = {
     "sis_user_id": ("sis user id",),
     "sis_login_id": ("sis login id",),
-    "username": ("username",),
+    "username": USERNAMES,
     "email": EMAILS,
     "section": ("section",),
 }
@@ -52,23 +31,27 @@ _ROUNDED_BY_EXCEL = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 @dataclass(frozen=True)
 class Roster:
     students: tuple[Student, ...]
-    notes: tuple[str, ...]  # on the rows that were skipped
+    notes: tuple[str, ...]  # on what was skipped or assumed
 
 
 def read_roster(path: Path, id_column: str | None = None, name_column: str | None = None) -> Roster:
     """`name_column` may name several columns, with commas between."""
     named = [each.strip() for each in name_column.split(",")] if name_column else []
-    known = (*IDS, *USERNAMES, *EMAILS, *NAMES, *FIRST_NAMES, *LAST_NAMES)
-    table = read_table(path, (*known, *named, *filter(None, [id_column])))
-    ids, names = _id_column(table, id_column), _name_columns(table, named)
+    table = read_table(path, (*IDENTIFIERS, *NAMES, *named, *filter(None, [id_column])))
+    ids, logins = _id_column(table, id_column), table.columns(*LOGINS)
+    names = _name_columns(table, named, ids)
     platform = {key: table.column(*headings) for key, headings in PLATFORM.items()}
     if is_canvas := table.column("sis login id", "sis user id") is not None:
         platform["canvas_id"] = table.column("id")
+    for column in table.columns(*IDENTIFIERS):  # any of them finds the student at marking
+        if column not in (ids, *platform.values()):
+            platform[slug(table.header.cell(column))] = column
 
     students: dict[str, tuple[Student, Row]] = {}
-    notes = []
+    notes, without_id = list(table.notes), []
     for row in table.rows:
-        id, name = row.cell(ids), " ".join(" ".join(map(row.cell, names)).split())
+        id = next(filter(None, (id_in(row, column) for column in (ids, *logins))), "")
+        name = name_in(row, names)
         if reason := _not_a_student(row, id, name, table):
             notes.append(f"{path}, row {row.number}: skipped '{(name or max(row.cells, key=len))[:60]}', {reason}.")
             continue
@@ -80,8 +63,15 @@ def read_roster(path: Path, id_column: str | None = None, name_column: str | Non
                 f"{path}: the id {id} is repeated, in rows {other[1].number} and {row.number}. "
                 "Remove one, or choose another column with --id-column."
             )
-        identifiers = {key: row.cell(column) for key, column in platform.items() if row.cell(column)}
+        identifiers = {key: id_in(row, column) for key, column in platform.items() if id_in(row, column)}
         students[id.casefold()] = Student(id, name, identifiers), row
+        if not id_in(row, ids):
+            without_id.append(id)
+    if without_id:
+        notes.append(
+            f"{path}: {counted(len(without_id), 'student')} with no {table.header.cell(ids)} will go by a login or "
+            f"an email address, such as {without_id[0]}."
+        )
     if not students:
         raise QbankError(f"{path} has no students with an id under its header, which is row {table.header.number}.")
     limits.within(f"the number of students in {path}", len(students), 1, limits.VERSIONS)
@@ -92,38 +82,35 @@ def _id_column(table: Table, heading: str | None) -> int:
     if heading:
         return _asked_for(table, heading)
     # Moodle has an ID number column even where the site fills none in.
-    columns = (table.column(name) for name in (*IDS, *USERNAMES, *EMAILS))
+    columns = (table.column(name) for name in IDENTIFIERS)
     found = next((column for column in columns if any(row.cell(column) for row in table.rows)), None)
-    if found is None and (found := table.column(*IDS)) is None:
+    if found is None and (found := table.column(*IDENTIFIERS)) is None:
         raise _no_column(table, "ids", "--id-column")
     return found
 
 
-def _name_columns(table: Table, headings: list[str]) -> list[int]:
+def _name_columns(table: Table, headings: list[str], ids: int) -> list[int]:
     if headings:
         return [_asked_for(table, heading) for heading in headings]
-    first, last, whole = table.column(*FIRST_NAMES), table.column(*LAST_NAMES), table.column(*NAMES)
-    if first is not None and last is not None:
-        # Beside a first name, "Name" is the family name in German and the whole name in English.
-        repeats = last == whole and all(row.cell(first) in row.cell(last) for row in table.rows)
-        return [last] if repeats else [first, last]
-    if found := [column for column in (whole, last, first) if column is not None]:
-        return found[:1]
-    if sum(map(bool, table.header.cells)) > 1:
+    if found := name_columns(table, taken=[ids]):
+        for column in found:
+            table.column(table.header.cell(column))  # refuses a heading that is there twice
+        return found
+    if sum(map(bool, table.header.cells)) > len({ids, *table.columns(*IDENTIFIERS)}):
         raise _no_column(table, "names", "--name-column")
     return []  # a list of ids alone: students write their names in
 
 
 def _asked_for(table: Table, heading: str) -> int:
     if (column := table.column(heading)) is None:
-        raise QbankError(f"{table.path}: {unknown('column', heading, filter(None, table.header.cells))}")
+        raise QbankError(f"{table.source}: {unknown('column', heading, filter(None, table.header.cells))}")
     return column
 
 
 def _no_column(table: Table, what: str, option: str) -> QbankError:
     headings = ", ".join(cell[:30] for cell in table.header.cells[:12] if cell)
     return QbankError(
-        f"{table.path} has no column of {what} that qbank knows. Its header, row {table.header.number}, has: "
+        f"{table.source} has no column of {what} that qbank knows. Its header, row {table.header.number}, has: "
         f"{headings}. Name the column with {option}, or add a header such as id,name."
     )
 
@@ -142,7 +129,7 @@ def _not_a_student(row: Row, id: str, name: str, table: Table) -> str:
 
 
 def _check(row: Row, table: Table, id: str, names: list[str]) -> None:
-    with at(f"{table.path}, row {row.number}"):
+    with at(f"{table.source}, row {row.number}"):
         # An unclosed quote takes in the rows below it, separators and all.
         if any(len(cell) > LONGEST or _SWALLOWED.search(cell) for cell in (id, *names)) or "\n" in id:
             raise QbankError(
