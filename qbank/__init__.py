@@ -40,4 +40,6 @@ def __getattr__(name: str) -> Any:
     # Each function is in the api module of its name, loaded on first use so that the command starts quickly.
     if name not in __all__:
         raise AttributeError(f"module 'qbank' has no attribute '{name}'")
-    return getattr(import_module(f"qbank.api.{name}"), name)
+    from qbank.api._context import own_context  # some modules work out their constants as they load
+
+    return getattr(own_context(import_module)(f"qbank.api.{name}"), name)

@@ -1,7 +1,7 @@
 """Exact decimals: reading, rounding and printing. No binary float lies between a question and its key."""
 
 import re
-from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_EVEN, ROUND_HALF_UP, Context, Decimal
 
 from qbank import limits
 from qbank.errors import QbankError
@@ -13,6 +13,7 @@ ZERO, ONE = Decimal(0), Decimal(1)
 
 # Wide enough that sums and products of numbers within the limits lose nothing that can be printed.
 ARITHMETIC = Context(prec=120, rounding=ROUND_HALF_UP, Emax=MAX_EMAX, Emin=MIN_EMIN)
+EVERYDAY = Context(prec=28, rounding=ROUND_HALF_EVEN, Emax=999_999, Emin=-999_999)  # for marks and statistics
 
 _SPELLINGS = str.maketrans({"−": "-", "–": "-", "—": "-", "‐": "-", "‑": "-", ",": "."})
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,9})?")
@@ -26,7 +27,7 @@ _POWER_OF_TEN = re.compile(
     rf"(?:(?:\^|\*\*) ?(?:[({{] ?({_EXPONENT}) ?[)}}]|({_EXPONENT}))|([⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+))(?!\d)"
 )
 _DIVIDED_THEN_TIMES = re.compile(rf"/[-+−– ]*[\d.,]+{_TIMES}")
-_UNITS = tuple(ONE.scaleb(-places) for places in range(ARITHMETIC.prec))
+_UNITS = tuple(ONE.scaleb(-places, ARITHMETIC) for places in range(ARITHMETIC.prec))
 
 
 def narrow(text: str) -> str:

@@ -4,7 +4,6 @@ import csv
 import io
 import re
 import unicodedata
-import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -128,8 +127,7 @@ def _sheets(data: bytes) -> list[Iterator[Row]]:
     try:
         if sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(data)).infolist()) > limits.UNPACKED_BYTES:
             raise ValueError(f"unpacked, it passes the limit of {limits.UNPACKED_BYTES // 10**6} MB")
-        with warnings.catch_warnings(action="ignore"):  # about styles that it does not know
-            sheets: list[Any] = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets
+        sheets: list[Any] = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets
         for sheet in sheets:
             sheet.reset_dimensions()  # some programs write wrong ones
     except Exception as error:

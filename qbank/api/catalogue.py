@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from qbank.api._context import own_context
 from qbank.bank import OwnQuestion
 from qbank.errors import QbankError, unknown
 from qbank.families import family_named, family_names
@@ -17,6 +18,7 @@ from qbank.questions.spec import Spec
 from qbank.reading import convert, slug
 
 
+@own_context
 def catalogue(
     *paths: str | Path,
     tag: Sequence[str] = (),

@@ -8,6 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from qbank import limits
+from qbank.api._context import own_context
 from qbank.bank import OwnQuestion
 from qbank.bank.audit import Audit
 from qbank.errors import QbankError
@@ -23,6 +24,7 @@ USUAL_DRAWS = 300
 MOST_DRAWS = 20_000
 
 
+@own_context
 def check(*paths: str | Path, **options: Any) -> list[Audit]:
     """An audit of each question in these files or folders. The options are those of `audits`."""
     return list(audits(*paths, **options))

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from qbank import limits
+from qbank.api._context import own_context
 from qbank.drills.history import History, Outcome
 from qbank.drills.topics import chosen_topics
 from qbank.drills.tutor import Tutor
@@ -14,6 +15,7 @@ from qbank.papers.streams import new_seed
 from qbank.questions.conventions import spec_of
 
 
+@own_context
 def drill(
     *families: str,
     count: int | None = None,

@@ -8,6 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from qbank.api._context import own_context
 from qbank.documents.document import Booklet, Document, Layout
 from qbank.documents.solutions import slip_blocks, solution_blocks
 from qbank.errors import QbankError
@@ -37,9 +38,11 @@ class Worked:
     values: Values  # every result, such as z[1] or dW[2], rounded
     question: Question
 
+    @own_context
     def text(self, width: int = 80) -> str:
         return as_text(solution_blocks(self.question), width)
 
+    @own_context
     def check(self, answer: str) -> Check:
         """Judge the final answer, or the part that it names, as in `z=0.9`."""
         question, part = self._asking_for(answer)
@@ -79,6 +82,7 @@ def _loosely(name: str) -> str:
     return re.sub(r"[\s_]", "", name).lower().replace("wt[", "w[")
 
 
+@own_context
 def solve(problem: Mapping[str, Any] | str | Path, *, places: int = 3, conventions: Source = None) -> Worked:
     """Work a problem, given as data or as the path of a JSON or TOML file."""
     spec = spec_of({"places": places, "answer": "number", "conventions": conventions})

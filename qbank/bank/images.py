@@ -1,6 +1,5 @@
 """A question's image: read from beside its file, and saved afresh so that every output can show it."""
 
-import warnings
 from decimal import Decimal
 from io import BytesIO
 from pathlib import Path, PureWindowsPath
@@ -49,14 +48,13 @@ def _saved_afresh(data: bytes, name: str) -> tuple[bytes, bool, tuple[int, int]]
     from PIL.ImageOps import exif_transpose
 
     try:
-        with warnings.catch_warnings(action="ignore"):
-            opened = PIL.Image.open(BytesIO(data), formats=("PNG", "JPEG"))
-            if opened.width * opened.height > MOST_PIXELS:
-                raise PIL.Image.DecompressionBombError
-            picture = exif_transpose(opened)
-            if picture.mode.startswith("I"):  # 16-bit grey, which converting would clip
-                picture = picture.point(lambda grey: grey / 257)
-            picture = picture.convert("RGBA")
+        opened = PIL.Image.open(BytesIO(data), formats=("PNG", "JPEG"))
+        if opened.width * opened.height > MOST_PIXELS:
+            raise PIL.Image.DecompressionBombError
+        picture = exif_transpose(opened)
+        if picture.mode.startswith("I"):  # 16-bit grey, which converting would clip
+            picture = picture.point(lambda grey: grey / 257)
+        picture = picture.convert("RGBA")
     except PIL.Image.DecompressionBombError:
         raise QbankError(f"'{name}' has over {MOST_PIXELS // 10**6} million pixels. Save it smaller.") from None
     except Exception:  # a damaged image can fail in any way

@@ -5,6 +5,7 @@ import gc
 import io
 import os
 import sys
+import warnings
 from importlib import import_module
 from typing import Any
 
@@ -53,5 +54,6 @@ def main() -> None:
     gc.set_threshold(50_000)  # we make many small objects and few cycles, so frequent collections only cost time
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # a Windows pipe's code page lacks our symbols
+    warnings.filterwarnings("ignore", module="openpyxl|PIL")  # about parts of a file that we do not read
     atexit.register(gc.freeze)  # or Python would search everything for cycles once more on its way out
     qbank(prog_name="qbank")

@@ -84,13 +84,13 @@ def compile_pdf(source: Source, name: str) -> bytes:
     with TemporaryDirectory() as folder:
         source.write_images(Path(folder))
         job = Path(folder) / "booklet"
+        arguments = ["-no-shell-escape", "-halt-on-error"]
+        document.generate_tex(str(job))
         try:
-            # The first run counts the pages, for "page x of y".
-            for mode in (["-draftmode"], []):
-                arguments = ["-no-shell-escape", "-halt-on-error", *mode]
-                document.generate_pdf(
-                    str(job), clean=False, clean_tex=False, compiler="pdflatex", compiler_args=arguments
-                )
+            # A draft counts the pages, for "page x of y", and finds any fault: PyLaTeX would print the whole log.
+            draft = ["pdflatex", *arguments, "-draftmode", "-interaction=nonstopmode", f"{job.name}.tex"]
+            subprocess.run(draft, cwd=folder, capture_output=True, check=True)
+            document.generate_pdf(str(job), clean=False, clean_tex=False, compiler="pdflatex", compiler_args=arguments)
         except subprocess.CalledProcessError as error:
             raise QbankError(
                 f"pdflatex failed on {name}.tex: {_cause(error.output.decode(errors='replace'))}"

@@ -3,14 +3,13 @@
 import multiprocessing
 import os
 import signal
-import sys
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
-from io import StringIO
-from threading import Thread
+from threading import Lock, Thread
 from typing import Any, TypeVar
 
 from qbank import limits
@@ -20,6 +19,8 @@ T = TypeVar("T")
 
 MOST_THREADS = 3  # their compiles share one process's memory
 USUAL_MOST = 8  # processes, unless more are asked for
+
+_SPAWNING = Lock()
 
 
 def cores() -> int:
@@ -37,7 +38,8 @@ class Workers:
         """Only a few jobs are taken ahead, which bounds the memory."""
         waiting = deque[Future[T]]()
         for job in jobs:
-            waiting.append(self.executor.submit(function, *job))
+            with _start_method_left_open() if self.apart else nullcontext():
+                waiting.append(self.executor.submit(function, *job))
             if len(waiting) > 3 * self.count:
                 yield waiting.popleft().result()
         while waiting:
@@ -56,18 +58,28 @@ def workers(processes: int = 0) -> Iterator[Workers]:
     else:
         executor = ThreadPoolExecutor(min(cores(), MOST_THREADS))
     try:
-        # PyLaTeX prints the whole log when a run fails; our error gives the cause alone.
-        with redirect_stdout(StringIO()):
-            yield Workers(executor, processes or min(cores(), MOST_THREADS), bool(processes))
+        yield Workers(executor, processes or min(cores(), MOST_THREADS), bool(processes))
     except BrokenExecutor:
         raise QbankError("a worker was stopped, perhaps for lack of memory. Try again with --workers 1.") from None
     finally:
         executor.shutdown(cancel_futures=True)
 
 
+@contextmanager
+def _start_method_left_open() -> Iterator[None]:
+    """Spawning a process settles Python's default start method, which the calling program may yet want to choose."""
+    with _SPAWNING:
+        chosen = multiprocessing.get_start_method(allow_none=True)
+        try:
+            yield
+        finally:
+            if chosen is None:
+                multiprocessing.set_start_method(None, force=True)
+
+
 def _start() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the main process to answer
-    sys.stdout = StringIO()
+    warnings.simplefilter("ignore")  # it has read the same files, and had the same warnings
     Thread(target=_end_with_parent, daemon=True).start()
 
 
