@@ -242,7 +242,8 @@ def test_grading_again_keeps_the_earlier_grades_and_leaves_nothing_stale(tmp_pat
     assert (tmp_path / "grades.csv").read_bytes() == first
 
     graded(tmp_path, TABLE.replace("2.5", "3"))
-    assert files() == ["earlier-grades/grades-1.csv", "feedback/mine.pdf"]
+    kept = ["earlier-grades/feedback-1", "earlier-grades/grades-1.csv"]
+    assert files() == [*kept, "feedback/0041-feedback.pdf", "feedback/mine.pdf"]
     assert (tmp_path / "earlier-grades" / "grades-1.csv").read_bytes() == first
     assert not (tmp_path / "grades-canvas.csv").exists()
 

@@ -9,12 +9,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from qbank.api._context import own_context
 from qbank.errors import QbankError, at
 from qbank.outputs import build as building
 from qbank.outputs import workers as working
 from qbank.outputs.build import Build, Progress
 from qbank.outputs.earlier import earlier_in
-from qbank.outputs.folder import new_folder
+from qbank.outputs.folder import output_folder
 from qbank.outputs.printing import printing_of
 from qbank.papers.exam import Dealer, Job, deal, draw_in_turn, takers_of, within_limit
 from qbank.papers.exam_file import read_exam
@@ -26,6 +27,7 @@ from qbank.questions.question import Question
 QUESTIONS_A_TASK = 50
 
 
+@own_context
 def exam(
     file: str | Path,
     *,
@@ -64,20 +66,21 @@ def exam(
     within_limit(len(takers), sum(each.count or each.pick or 1 for each in plan.sections))  # before the slow part
     building.require_fonts(listed.students, printing)
 
-    earlier = earlier_in(new_folder(file.stem) if output is None else Path(output))
-    before, notes = earlier.record, listed.notes
-    if seed is None and plan.seed is None and before and before.exam:
-        seed = before.seed
-    elif seed is None and plan.seed is None:
-        notes += (f"{file} gives no seed, so one is kept in {seed_file(file)}. Keep it from students.",)
-    dealer = Dealer(plan, exam_seed(file, plan, seed), fingerprints_in(avoid), before.exam if before else None)
-    with at(str(file)):
-        head = dealer.head()
-    with working.workers(building.processes_for(len(takers) * len(dealer.slots), workers)) as pool:
-        draw_all = partial(draw_apart, pool) if pool.apart else draw_in_turn
-        papers = deal(dealer, takers, before.papers if before else (), draw_all)
-        job = building.Job(head, list(takers), papers, printing, singly=per_student, progress=progress)
-        built = building.build(job, earlier, pool, force)
+    with output_folder(output, file.stem) as into:
+        earlier = earlier_in(into.folder)
+        before, notes = earlier.record, listed.notes
+        if seed is None and plan.seed is None and before and before.exam:
+            seed = before.seed
+        elif seed is None and plan.seed is None:
+            notes += (f"{file} gives no seed, so one is kept in {seed_file(file)}. Keep it from students.",)
+        dealer = Dealer(plan, exam_seed(file, plan, seed), fingerprints_in(avoid), before.exam if before else None)
+        with at(str(file)):
+            head = dealer.head()
+        with working.workers(building.processes_for(len(takers) * len(dealer.slots), workers)) as pool:
+            draw_all = partial(draw_apart, pool) if pool.apart else draw_in_turn
+            papers = deal(dealer, takers, before.papers if before else (), draw_all)
+            job = building.Job(head, list(takers), papers, printing, singly=per_student, progress=progress)
+            built = building.build(job, into, earlier, pool, force)
     return dataclasses.replace(built, notes=notes + built.notes)
 
 

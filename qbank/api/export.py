@@ -9,6 +9,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from qbank import limits
+from qbank.api._context import own_context
 from qbank.api.exam import draw_apart
 from qbank.bank.entries import at
 from qbank.documents.quiz import quiz_of
@@ -16,7 +17,7 @@ from qbank.errors import QbankError, unknown
 from qbank.outputs import canvas, moodle
 from qbank.outputs import workers as working
 from qbank.outputs.build import Progress, processes_for
-from qbank.outputs.folder import new_folder, write_files
+from qbank.outputs.folder import DEFAULT_PARENT, writing_to
 from qbank.papers.exam import Dealer, deal, draw_in_turn, takers_of
 from qbank.papers.exam_file import read_exam
 from qbank.papers.record import FILE_NAME, Record, encode_record, fingerprints_in
@@ -36,6 +37,7 @@ class Export:
     pools: list[str]  # a line about each Moodle category or Canvas group
 
 
+@own_context
 def export(
     platform: str,
     file: str | Path,
@@ -57,7 +59,7 @@ def export(
         raise unknown("platform", platform, PLATFORMS)
     file, writer = Path(file), PLATFORMS[name]
     exam = read_exam(file, **defaults)
-    path = new_folder(f"{file.stem}-{name}") if output is None else Path(output)
+    path = DEFAULT_PARENT / f"{file.stem}-{name}" if output is None else Path(output)
     if output is None or path.is_dir():
         path /= file.stem + writer.ENDING
     # Named after the whole file name, so that it is neither a paper exam's record nor the other platform's.
@@ -71,9 +73,10 @@ def export(
         record = _drawn(dealer, versions, workers, progress)
         data, pools = writer.export(quiz_of(record))
     saved = encode_record(record)
-    if not force:
-        _protect(record_file, saved, path, data)
-    write_files(path.parent, {record_file.name: saved, path.name: data})
+    with writing_to(path.parent, new=output is None) as into:
+        if not force:
+            _protect(into.folder / record_file.name, saved, into.folder / path.name, data)
+        record_file, path = into.write({record_file.name: saved, path.name: data})
     return Export(path, record_file, record, pools)
 
 

@@ -1,21 +1,21 @@
 """Grading an exam from a table of responses."""
 
-import gc
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 
+from qbank.api._context import own_context
 from qbank.errors import QbankError, unknown
 from qbank.marking.analysis import Analysis, analyse
 from qbank.marking.responses import HEADINGS
 from qbank.marking.results import Results, mark_class
 from qbank.numbers import read_number
 from qbank.outputs import graded
+from qbank.outputs.folder import writing_to
 from qbank.outputs.gradebook import IMPORTS, grades_table
 from qbank.outputs.report import report
-from qbank.papers.record import read_record
+from qbank.papers.record import read_record, record_file
 from qbank.reading import slug
 from qbank.tables import read_table
 
@@ -27,8 +27,10 @@ class Grading:
     feedback: list[Path]  # one for each script, in order
     results: Results
     analysis: Analysis
+    outdated: list[Path]  # earlier feedback that no longer holds, where it is now kept
 
 
+@own_context
 def grade(
     folder: str | Path,
     responses: str | Path,
@@ -65,28 +67,16 @@ def grade(
         if (folder / name).exists() and (folder / name).samefile(responses):
             raise QbankError(f"{responses} is where the grades go. Give the table of responses, under another name.")
 
-    with _without_collections():
-        record, table = read_record(source), read_table(responses, HEADINGS)
+    path = record_file(source)
+    with writing_to(folder) as into:
+        record, table = read_record(path), read_table(responses, HEADINGS)
         results = mark_class(record, table, _listed(drop), read_number(negative), zero_unreadable)
         analysis = analyse(results.scripts)
-    files = {graded.GRADES: grades_table(results), graded.REPORT: report(results, analysis)}
-    files |= {graded.import_name(name): IMPORTS[name](results, assignment) for name in platforms}
-    written = graded.write_grades(folder, files, results)
-    pdfs = write_feedback(folder, results, printing, workers, progress) if feedback else []
-    return Grading(folder, written, pdfs, results, analysis)
-
-
-@contextmanager
-def _without_collections() -> Iterator[None]:
-    """A large record is a million objects with no cycles, which the collector would search again and again."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()  # or the first collections would search them all; each is still freed with its last reference
-        if was_on:
-            gc.enable()
+        files = {graded.GRADES: grades_table(results), graded.REPORT: report(results, analysis)}
+        files |= {graded.import_name(name): IMPORTS[name](results, assignment) for name in platforms}
+        written, outdated = graded.write_grades(into, files, results)
+        pdfs = write_feedback(into, results, printing, workers, progress) if feedback else []
+    return Grading(folder, written, pdfs, results, analysis, outdated)
 
 
 def _listed(given: int | str | Sequence[int | str]) -> list[str]:

@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from qbank import limits
+from qbank.api._context import own_context
 from qbank.drills.stock import draw_stock
 from qbank.drills.topics import chosen_topics
 from qbank.errors import QbankError
-from qbank.outputs.folder import DEFAULT_PARENT, write_files
+from qbank.outputs.folder import DEFAULT_PARENT, writing_to
 from qbank.outputs.page import SIGNATURE, practice_page
 from qbank.papers.record import checked_words
 from qbank.papers.streams import new_seed
@@ -28,6 +29,7 @@ class Page:
     questions: list[Question]
 
 
+@own_context
 def page(
     *families: str,
     count: int = USUAL_COUNT,
@@ -45,13 +47,14 @@ def page(
     limits.within("the number of questions", count, len(topics) if families else 1, limits.QUESTIONS)
     if file.is_dir():
         raise QbankError(f"{file} is a folder. Give a file name, such as {file / USUAL_FILE.name}.")
-    if not force and _holds_something_else(file):
-        raise QbankError(
-            f"{file} exists and is not a practice page. Choose another with -o, or replace it with --force."
-        )
     seed = new_seed() if seed is None else seed
     stock = draw_stock(topics, count, seed, named=bool(families or bank))
-    write_files(file.parent, {file.name: practice_page(title, topics, stock).encode()})
+    with writing_to(file.parent) as into:
+        if not force and _holds_something_else(file):
+            raise QbankError(
+                f"{file} exists and is not a practice page. Choose another with -o, or replace it with --force."
+            )
+        into.write({file.name: practice_page(title, topics, stock).encode()})
     return Page(file, seed, [question for questions in stock.values() for question in questions])
 
 

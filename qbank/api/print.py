@@ -5,14 +5,17 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from qbank.api._context import own_context
 from qbank.errors import QbankError
 from qbank.outputs import workers as working
 from qbank.outputs.build import Build, Job, Progress, build, processes_for, require_fonts
 from qbank.outputs.earlier import Earlier, earlier_in
+from qbank.outputs.folder import writing_to
 from qbank.outputs.printing import printing_of
-from qbank.papers.record import FILE_NAME, paper_size_named, read_record
+from qbank.papers.record import FILE_NAME, paper_size_named, read_record, record_file
 
 
+@own_context
 def print(
     folder: str | Path,
     *,
@@ -30,28 +33,31 @@ def print(
 ) -> Build:
     """Write the documents of a record. The arguments are the options of `qbank print`; see `exam` for `workers`."""
     source, printing = Path(folder), printing_of(format, engine, templates)
-    record = read_record(source)
-    papers = {each.version: each for each in record.papers}
-    wanted = [each.strip() for entry in ([only] if isinstance(only, str) else only) for each in entry.split(",")]
-    for version in wanted:
-        if version not in papers:
-            raise QbankError(f"{source} has no version or id '{version[:60]}'. They look like {next(iter(papers))}.")
-    chosen = [papers[version] for version in dict.fromkeys(wanted) or papers]
-    require_fonts(filter(None, (each.student for each in chosen)), printing)
-
-    path = source if source.is_file() else source / FILE_NAME
+    path = record_file(source)
     target = path.parent if output is None else Path(output)
-    at_home = (target / FILE_NAME).exists() and (target / FILE_NAME).samefile(path)
-    if wanted and not at_home and (target / FILE_NAME).exists():
-        raise QbankError(f"{target} holds another record. Choose another folder with -o.")
-    head = replace(
-        record,
-        papers=(),
-        paper_size=paper_size_named(paper or record.paper_size),
-        large_print=large_print or record.large_print,
-    )
-    job = Job(head, list(papers), chosen, printing, not wanted, per_student or bool(wanted), progress)
-    with working.workers(processes_for(sum(len(each.questions) for each in chosen), workers)) as pool:
-        # Documents in another folder get a copy of the record, and must not be mixed with other papers there.
-        earlier = Earlier(target, record) if at_home else earlier_in(target)
-        return build(job, earlier, pool, force, save=not at_home and not wanted)
+    with writing_to(target) as into:
+        record = read_record(source)
+        papers = {each.version: each for each in record.papers}
+        wanted = [each.strip() for entry in ([only] if isinstance(only, str) else only) for each in entry.split(",")]
+        for version in wanted:
+            if version not in papers:
+                raise QbankError(
+                    f"{source} has no version or id '{version[:60]}'. They look like {next(iter(papers))}."
+                )
+        chosen = [papers[version] for version in dict.fromkeys(wanted) or papers]
+        require_fonts(filter(None, (each.student for each in chosen)), printing)
+
+        at_home = (target / FILE_NAME).exists() and (target / FILE_NAME).samefile(path)
+        if wanted and not at_home and (target / FILE_NAME).exists():
+            raise QbankError(f"{target} holds another record. Choose another folder with -o.")
+        head = replace(
+            record,
+            papers=(),
+            paper_size=paper_size_named(paper or record.paper_size),
+            large_print=large_print or record.large_print,
+        )
+        job = Job(head, list(papers), chosen, printing, not wanted, per_student or bool(wanted), progress)
+        with working.workers(processes_for(sum(len(each.questions) for each in chosen), workers)) as pool:
+            # Documents in another folder get a copy of the record, and must not be mixed with other papers there.
+            earlier = Earlier(target, record) if at_home else earlier_in(target)
+            return build(job, into, earlier, pool, force, save=not at_home and not wanted)

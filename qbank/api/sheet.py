@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from qbank import limits
+from qbank.api._context import own_context
 from qbank.families import family_named
 from qbank.outputs.build import Build, Job, build
 from qbank.outputs.earlier import earlier_in
-from qbank.outputs.folder import new_folder
+from qbank.outputs.folder import output_folder
 from qbank.outputs.printing import printing_of
 from qbank.outputs.workers import workers
 from qbank.papers.choosing import with_own
@@ -20,6 +21,7 @@ from qbank.questions.conventions import spec_of
 TITLE = "Neural networks: practice sheet"
 
 
+@own_context
 def sheet(
     *families: str,
     bank: str | Path | Sequence[str | Path] = (),
@@ -52,6 +54,5 @@ def sheet(
     if count is None and chosen and all(family.fixed for family in chosen):
         count = len(chosen)
     only = Paper("1", None, draw_sheet(chosen, count, spec, seed, fingerprints_in(avoid)))
-    folder = new_folder(f"sheet-{seed}") if output is None else Path(output)
-    with workers() as pool:
-        return build(Job(head, [only.version], [only], printing), earlier_in(folder), pool, force)
+    with output_folder(output, f"sheet-{seed}") as into, workers() as pool:
+        return build(Job(head, [only.version], [only], printing), into, earlier_in(into.folder), pool, force)

@@ -50,6 +50,9 @@ def command(folder: Path, responses: Path, workers: int | None, **chosen: Any) -
         click.echo(f"  {path}")
     if grading.feedback:
         click.echo(f"  {grading.feedback[0].parent} ({counted(len(grading.feedback), 'PDF')})")
+    if old := grading.outdated:
+        advice = "" if grading.feedback else " Grade again without --no-feedback to replace it."
+        click.echo(f"Note: outdated feedback ({counted(len(old), 'PDF')}) is now in {old[0].parent}.{advice}", err=True)
     for note in _some(results.notes):
         click.echo(f"Note: {note}", err=True)
 

@@ -103,7 +103,7 @@ def _write(
     templates: Path | None = None,
     force: bool = False,
 ) -> None:
-    from qbank.outputs.folder import write_files
+    from qbank.outputs.folder import writing_to
     from qbank.outputs.printing import printed, printing_of
     from qbank.papers.record import paper_size_named
 
@@ -113,6 +113,7 @@ def _write(
         [worked.booklet("solution", paper_size_named(paper))], printing_of(path.suffix[1:], engine, templates)
     )
     data = next(iter(files.values()))
-    if not force and path.is_file() and path.read_bytes() != data:
-        raise QbankError(f"{path} is there already. Choose another name with -o, or replace it with --force.")
-    write_files(path.parent, {path.name: data})
+    with writing_to(path.parent) as into:
+        if not force and path.is_file() and path.read_bytes() != data:
+            raise QbankError(f"{path} is there already. Choose another name with -o, or replace it with --force.")
+        into.write({path.name: data})

@@ -13,7 +13,7 @@ from qbank.documents.booklets import booklets, own_booklet, weight
 from qbank.documents.document import Booklet
 from qbank.errors import QbankError
 from qbank.outputs.earlier import RESPONSES, STUDENTS, Earlier, blank_responses, own_names
-from qbank.outputs.folder import aside, move_in, put
+from qbank.outputs.folder import Destination, put
 from qbank.outputs.fonts import no_font, printable
 from qbank.outputs.printing import Printing, print_into
 from qbank.outputs.workers import Workers, cores
@@ -59,9 +59,11 @@ def require_fonts(students: Iterable[Student], printing: Printing) -> None:
         raise no_font(lacking, "spell the name in other letters in the roster")
 
 
-def build(job: Job, earlier: Earlier, pool: Workers, force: bool = False, save: bool = True) -> Build:
+def build(
+    job: Job, into: Destination, earlier: Earlier, pool: Workers, force: bool = False, save: bool = True
+) -> Build:
     """Print the papers and, with `save`, write their record."""
-    papers, loss, folder, notes = job.papers, "", earlier.folder, []
+    papers, loss, folder, place, notes = job.papers, "", into.folder, into.aside, []
     if save and (earlier.record or earlier.damaged):
         papers = list(papers)
         if (loss := earlier.at_risk(papers)) and not force:
@@ -74,23 +76,22 @@ def build(job: Job, earlier: Earlier, pool: Workers, force: bool = False, save: 
             f"{folder} has no {FILE_NAME}, so its {listed(strangers)} may be your own work. "
             "Choose another folder with -o, or replace what is there with --force."
         )
-    with aside(folder, alone=True) as place:
-        done: list[Paper] = []
-        names = print_into(place, _booklets(job, iter(papers), _own_files(job, earlier), done), pool)
-        names.sort(key=lambda name: ("/" in name, name.endswith(".tex"), not name.startswith("questions"), name))
-        record = replace(job.head, papers=tuple(done))
-        if record.exam and job.together and job.printing.format != ("json",):
-            if loss or not earlier.responses_filled_in():
-                names.append(put(place, RESPONSES, blank_responses(done)).name)
-            elif not earlier.record or len(done) > len(earlier.record.papers):
-                notes.append(f"{RESPONSES} has been edited, so it is left as it is. Add the new rows to it yourself.")
-        if save:
-            with (place / FILE_NAME).open("wb") as file:
-                file.writelines(record_pieces(record))
-            names.append(FILE_NAME)
-        if loss and (kept := earlier.put_away()):
-            notes.append(f"The old record, with any responses and grades, is now in {kept}.")
-        files = move_in(place, names, folder)
+    done: list[Paper] = []
+    names = print_into(place, _booklets(job, iter(papers), _own_files(job, earlier), done), pool)
+    names.sort(key=lambda name: ("/" in name, name.endswith(".tex"), not name.startswith("questions"), name))
+    record = replace(job.head, papers=tuple(done))
+    if record.exam and job.together and job.printing.format != ("json",):
+        if loss or not earlier.responses_filled_in():
+            names.append(put(place, RESPONSES, blank_responses(done)).name)
+        elif not earlier.record or len(done) > len(earlier.record.papers):
+            notes.append(f"{RESPONSES} has been edited, so it is left as it is. Add the new rows to it yourself.")
+    if save:
+        with (place / FILE_NAME).open("wb") as file:
+            file.writelines(record_pieces(record))
+        names.append(FILE_NAME)
+    if loss and (kept := earlier.put_away()):
+        notes.append(f"The old record, with any responses and grades, is now in {kept}.")
+    files = into.move_in(names)
     if loss and (stale := earlier.remove_stale(set(names))):
         what = dict.fromkeys(f"files in {STUDENTS}/" if "/" in name else name for name in stale)
         notes.append(f"Removed {listed(list(what))}, which belonged to the old papers.")

@@ -60,8 +60,7 @@ class Earlier:
         found = [path for pattern in marking for path in self.folder.glob(pattern)]
         if not self.damaged and not self.responses_filled_in() and all(path.name == RESPONSES for path in found):
             return None
-        kept = new_folder("replaced", self.folder)
-        kept.mkdir()
+        kept = new_folder(self.folder / "replaced")
         (kept / FILE_NAME).write_bytes((self.folder / FILE_NAME).read_bytes())
         for path in found:
             path.replace(kept / path.name)

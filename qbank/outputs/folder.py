@@ -1,29 +1,35 @@
-"""Writing files so that a half-written one is never left."""
+"""Writing to a folder, one command at a time, so that a half-written file is never left."""
 
 import re
 import shutil
-import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import dataclass
 from hashlib import blake2b
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from secrets import token_hex
 
 from qbank.errors import QbankError
 from qbank.papers.record import checked_words
 
 DEFAULT_PARENT = Path("output")
-ASIDE = ".qbank-"  # begins the name of a folder that is being written
-ABANDONED = 1_800  # seconds; such a folder that has been idle for longer is a killed build's
+OURS = ".qbank-"  # begins the names that are in a folder only while it is being written
+LOCK = f"{OURS}lock"
 _DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")  # names that Windows keeps for itself
 
 
-def new_folder(name: str, parent: Path = DEFAULT_PARENT) -> Path:
-    """A folder that does not exist yet."""
-    paths = (parent / (name if copy == 1 else f"{name}-{copy}") for copy in count(1))
-    return next(path for path in paths if not path.exists())
+def new_folder(wanted: Path) -> Path:
+    """Make a folder, with a number after its name if that is taken. No two commands get the same one."""
+    path, copies = wanted, count(2)
+    while True:
+        wanted.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            path.mkdir()
+            return path
+        except FileExistsError:
+            path = wanted.with_name(f"{wanted.name}-{next(copies)}")
 
 
 def file_stems(ids: Sequence[str]) -> list[str]:
@@ -45,26 +51,60 @@ def put(folder: Path, name: str, data: bytes) -> Path:
     return path
 
 
-@contextmanager
-def aside(folder: Path, alone: bool = False) -> Iterator[Path]:
-    """A place within the folder to write files, until `move_in` takes them. A failure leaves nothing behind.
+@dataclass(frozen=True)
+class Destination:
+    """A folder that no other command is writing to. Files are made in `aside`, and moved in once all are whole."""
 
-    `alone` says that nothing else writes to this folder, so any other such place in it is a killed build's.
+    folder: Path
+    aside: Path
+
+    def move_in(self, names: Iterable[str]) -> list[Path]:
+        paths = {name: self.folder / name for name in names}
+        require_replaceable(paths.values())
+        for path in paths.values():
+            path.parent.mkdir(exist_ok=True)
+        for name, path in paths.items():
+            (self.aside / name).replace(path)
+        return list(paths.values())
+
+    def write(self, files: Mapping[str, bytes]) -> list[Path]:
+        for name, data in files.items():
+            put(self.aside, name, data)
+        return self.move_in(files)
+
+
+def require_replaceable(paths: Iterable[Path]) -> None:
+    """All must be replaceable before any is. On Windows, a file that is open in a viewer is not."""
+    for path in paths:
+        if path.exists():
+            path.open("r+b").close()
+
+
+@contextmanager
+def writing_to(folder: Path, new: bool = False) -> Iterator[Destination]:
+    """Wait for a turn at the folder. Judge what it holds only within this, since another command may change it.
+
+    With `new`, the name is numbered if it is taken. A failure leaves nothing behind.
     """
     checked_words("the folder's name", str(folder))
-    if folder.exists() and not folder.is_dir():
+    if not new and folder.exists() and not folder.is_dir():
         raise QbankError(f"{folder} is a file, but a folder is needed.")
-    made = [path for path in (folder, *folder.parents) if not path.exists()]
+    made = [path for path in folder.parents if not path.exists()]
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        for old in folder.glob(f"{ASIDE}*"):
-            with suppress(OSError):
-                if alone or time.time() - old.stat().st_mtime > ABANDONED:
-                    shutil.rmtree(old)
-        with TemporaryDirectory(prefix=ASIDE, dir=folder, ignore_cleanup_errors=True) as place:
-            yield Path(place)
+        if new or not folder.exists():
+            folder = new_folder(folder) if new else folder
+            made.insert(0, folder)
+        with _locked(folder):
+            for left in folder.glob(f"{OURS}*/"):  # by a command that was killed
+                shutil.rmtree(left, ignore_errors=True)
+            # Not tempfile's: on Windows, a file keeps that folder's owner-only permissions when it is moved out.
+            (aside := folder / f"{OURS}{token_hex(4)}").mkdir()
+            try:
+                yield Destination(folder, aside)
+            finally:
+                shutil.rmtree(aside, ignore_errors=True)
     except OSError as error:
-        if error.filename and ASIDE not in str(error.filename):
+        if error.filename and OURS not in str(error.filename):
             raise
         raise QbankError(f"cannot write to {folder}: {error.strerror or error}. Nothing there was changed.") from None
     finally:
@@ -73,21 +113,30 @@ def aside(folder: Path, alone: bool = False) -> Iterator[Path]:
                 path.rmdir()  # only if it is still empty
 
 
-def move_in(place: Path, names: Iterable[str], folder: Path) -> list[Path]:
-    paths = {name: folder / name for name in names}
-    for path in paths.values():
-        # All must be replaceable before any is. On Windows, a file that is open in a viewer is not.
-        if path.exists():
-            path.open("r+b").close()
-        path.parent.mkdir(exist_ok=True)
-    for name, path in paths.items():
-        (place / name).replace(path)
-    return list(paths.values())
+def output_folder(output: str | Path | None, name: str) -> AbstractContextManager[Destination]:
+    """The folder that the user chose, or else a new one of this name."""
+    return writing_to(DEFAULT_PARENT / name, new=True) if output is None else writing_to(Path(output))
 
 
-def write_files(folder: Path, files: Mapping[str, bytes]) -> list[Path]:
-    """Write every file aside first, then move each into place."""
-    with aside(folder) as place:
-        for name, data in files.items():
-            put(place, name, data)
-        return move_in(place, files, folder)
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """The lock is the system's, so it ends with its process."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(folder / LOCK)
+    while not lock.is_locked:
+        # A command that fails takes away the folder that it made, even while we wait for it.
+        with suppress(Timeout):
+            folder.mkdir(parents=True, exist_ok=True)
+            try:
+                lock.acquire(timeout=1)
+            except FileNotFoundError:
+                if folder.exists():
+                    raise
+    try:
+        yield
+    finally:
+        # While it is held, so that whoever has it open sees that it is gone. On Windows, releasing removes it.
+        with suppress(OSError):
+            (folder / LOCK).unlink()
+        lock.release()

@@ -5,14 +5,14 @@ from contextlib import nullcontext
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from tempfile import gettempdir
+from tempfile import TemporaryDirectory
 from typing import Literal
 
 from msgspec import Struct
 
 from qbank.documents.document import Booklet
 from qbank.outputs import embedded, latex
-from qbank.outputs.folder import aside, put
+from qbank.outputs.folder import put
 from qbank.outputs.joining import join_pdfs, join_sources
 from qbank.outputs.workers import Workers, workers
 from qbank.reading import convert
@@ -37,9 +37,9 @@ def printing_of(format: str | Sequence[str], engine: str, templates: str | Path 
 
 def printed(booklets: Sequence[Booklet], printing: Printing) -> dict[str, bytes]:
     """The files of booklets that are few enough to hold in memory, by name."""
-    with aside(Path(gettempdir())) as folder, workers() as pool:
-        names = print_into(folder, ((booklet, printing) for booklet in booklets), pool)
-        return {name: (folder / name).read_bytes() for name in names}
+    with TemporaryDirectory() as folder, workers() as pool:
+        names = print_into(Path(folder), ((booklet, printing) for booklet in booklets), pool)
+        return {name: Path(folder, name).read_bytes() for name in names}
 
 
 def print_into(folder: Path, jobs: Iterable[tuple[Booklet, Printing]], pool: Workers) -> list[str]:

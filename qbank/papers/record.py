@@ -142,12 +142,17 @@ def encode_record(record: Record) -> bytes:
     return b"".join(record_pieces(record))
 
 
-def read_record(folder: Path) -> Record:
+def record_file(folder: Path) -> Path:
     path = folder if folder.is_file() else folder / FILE_NAME
     if not path.is_file():
         raise QbankError(
             f"there is no {FILE_NAME} in {folder}. Give the folder that a sheet or an exam was built into."
         )
+    return path
+
+
+def read_record(folder: Path) -> Record:
+    path = record_file(folder)
     if path.stat().st_size > limits.RECORD_BYTES:
         raise QbankError(f"{path} is larger than the limit of {limits.RECORD_BYTES // 10**9} GB for a record.")
     data = path.read_bytes().removeprefix(BOM_UTF8)
