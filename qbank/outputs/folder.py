@@ -17,6 +17,7 @@ from qbank.papers.record import checked_words
 DEFAULT_PARENT = Path("output")
 OURS = ".qbank-"  # begins the names that are in a folder only while it is being written
 LOCK = f"{OURS}lock"
+RETRIES = 100
 _DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")  # names that Windows keeps for itself
 
 
@@ -123,16 +124,17 @@ def _locked(folder: Path) -> Iterator[None]:
     """The lock is the system's, so it ends with its process."""
     from filelock import FileLock, Timeout
 
-    lock = FileLock(folder / LOCK)
+    lock, vanished = FileLock(folder / LOCK), 0
     while not lock.is_locked:
-        # A command that fails takes away the folder that it made, even while we wait for it.
-        with suppress(Timeout):
+        try:
             folder.mkdir(parents=True, exist_ok=True)
-            try:
-                lock.acquire(timeout=1)
-            except FileNotFoundError:
-                if folder.exists():
-                    raise
+            lock.acquire(timeout=1)
+        except Timeout:
+            continue
+        except (FileExistsError, FileNotFoundError):
+            # A command that fails takes away the folder that it made, even while we wait for it.
+            if (vanished := vanished + 1) > RETRIES:
+                raise
     try:
         yield
     finally:
