@@ -113,7 +113,7 @@ class Augmented(Dense):
         names = copy(names_of(problem, 1, notation))
         constant = "x_{0}" if first else f"x_{{{len(x)}}}"
         names.products = [
-            list(_with(bias + constant, tuple(row), first)) for bias, row in zip(names.b, names.products, strict=True)
+            list(_with(f"{b} {constant}", tuple(row), first)) for b, row in zip(names.b, names.products, strict=True)
         ]
         names.s = names.z
         z = add_up(multiply(W, work.given(x), layer.b, names, work), names, work)
