@@ -65,8 +65,7 @@ def test_a_formula_and_its_printed_form_have_the_value_that_python_gives(text):
     assert abs(mpf(str(quick)) - true) < close and abs(mpf(str(written)) - true) < 1e-50 * max(1, abs(true))
     checked_maths(written.tex)
     checked_maths(Formula(text, VALUES).tex({"x": "x^{[1]}", "y": "y", "lambda": r"\lambda"}))
-    if "log" not in text and text.count("abs") < 2:  # the reader of printed lines knows neither
-        assert abs(value_of(written.tex) - true) < close
+    assert abs(value_of(written.tex) - true) < close
 
 
 @pytest.mark.parametrize(
@@ -81,11 +80,13 @@ def test_a_formula_and_its_printed_form_have_the_value_that_python_gives(text):
         ("floor(1 / 3 * 3) + ceil(sqrt(2)^2) + sign(x)", "2"),
         ("log2(8) + log10(1000) + 9^0.5", "9"),
         ("log2(1024) + log2(0.125) + log10(0.01)", "5"),
+        ("8^(1/3) + 0^(1/3)", "2"),
         ("e^0 + MAX(1, 5, 2)", "6"),
     ],
 )
 def test_exact_values(text, expected):
     assert value(text, written=True) == settled(value(text)) == Decimal(expected)
+    assert value(text, written=True).exact
 
 
 @pytest.mark.parametrize(

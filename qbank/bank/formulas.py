@@ -8,7 +8,7 @@ from functools import reduce
 
 from qbank.bank.functions import AND, ARITHMETIC_SIGNS, COMPARISONS, FUNCTIONS, LARGEST, NEGATE, OR, Operation
 from qbank.errors import QbankError, unknown
-from qbank.maths.terms import PRODUCT, Term, function, term
+from qbank.maths.terms import PRODUCT, Term, function, resolved, term
 from qbank.numbers import ARITHMETIC, read_number, rounded
 
 LONGEST = 300  # characters
@@ -49,11 +49,13 @@ class Formula:
         operations = [node.operation for node in nodes if isinstance(node, Call)]
         self.cost = 3 + sum(operation.cost for operation in operations)
         self.flat = any(operation.flat for operation in operations)
+        self._saturates = any(operation.saturates for operation in operations)
         self.equates = COMPARISONS["="] in operations
 
     def value(self, values: Mapping[str, Decimal], written: bool = False) -> Decimal:
         """Raises `ArithmeticError` where there is none. If `written`, it is a term that shows the numbers."""
         value = _evaluate(self._root, values, term if written else Decimal, _bounded)
+        value = value if self._saturates else resolved(value)
         return function(rounded(value, KEPT_PLACES), "%s", value) if isinstance(self._root, Call) else value
 
     def tex(self, symbols: Mapping[str, str]) -> str:
@@ -86,7 +88,7 @@ def _evaluate(
 def _bounded(value: Decimal) -> Decimal:
     if not value.is_finite():
         raise InvalidOperation
-    if value.copy_abs() >= LARGEST:
+    if not -LARGEST < value < LARGEST:
         raise OverflowError
     return value
 

@@ -1,19 +1,17 @@
-"""What a formula can do. Each operation works on plain decimals, and on terms that print themselves."""
+"""The operations that a formula can name, each with its number of arguments and its cost."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from decimal import ROUND_CEILING, Context, Decimal
+from decimal import Decimal
 from operator import add, eq, ge, gt, le, lt, mul, ne, neg, sub, truediv
 
 from qbank import limits
 from qbank.maths import terms
-from qbank.maths.terms import PRODUCT, Term, function
-from qbank.numbers import ARITHMETIC, ONE, ZERO, rounded
+from qbank.numbers import ONE, ZERO, rounded
 
 LARGEST = Decimal(10) ** 15  # of any value along the way
 LARGEST_EXPONENT = 1000
 
-_QUICK = Context(prec=32)  # as many digits as exp and ln have
 _SLOW = 25  # the cost of a function that is computed digit by digit, where a sum costs 1
 
 
@@ -24,6 +22,7 @@ class Operation:
     most: int = 1
     cost: int = 1
     flat: bool = False  # a whole stretch of arguments can give 0, so a zero from it is no accident
+    saturates: bool = False  # it can come as near to a round number as we like, without being one
 
 
 def settled(value: Decimal) -> Decimal:
@@ -31,57 +30,10 @@ def settled(value: Decimal) -> Decimal:
     return rounded(value, limits.DECIMALS)
 
 
-def _exp(x: Decimal) -> Decimal:
-    value = terms.exp(x)
-    if isinstance(value, Term):
-        value.binding = PRODUCT  # its square needs brackets
-    return value
-
-
-def _digits_for(x: Decimal) -> Context:
-    """Printed working can carry many guard digits, and the other passes need to be quick."""
-    return ARITHMETIC if isinstance(x, Term) else _QUICK
-
-
 def _power(base: Decimal, exponent: Decimal) -> Decimal:
-    if exponent.copy_abs() > LARGEST_EXPONENT:
+    if not -LARGEST_EXPONENT <= exponent <= LARGEST_EXPONENT:
         raise OverflowError
-    if isinstance(base, Term) or exponent == exponent.to_integral_value():
-        return base**exponent
-    return _QUICK.power(_QUICK.plus(base), _QUICK.plus(exponent))
-
-
-def _sqrt(x: Decimal) -> Decimal:
-    return function(_digits_for(x).sqrt(x), r"\sqrt{%s}", x)
-
-
-def _log(base: int) -> Operation:
-    ln_base = ARITHMETIC.ln(base)
-
-    def log(x: Decimal) -> Decimal:
-        digits = _digits_for(x)
-        return function(digits.divide(digits.ln(x), ln_base), rf"\log_{{{base}}}(%s)", x)
-
-    return Operation(log, cost=_SLOW)
-
-
-def _extreme(choose: Callable[..., Decimal]) -> Operation:
-    def extreme(*values: Decimal) -> Decimal:
-        return function(Decimal(choose(values)), rf"\{choose.__name__}({', '.join(['%s'] * len(values))})", *values)
-
-    return Operation(extreme, 2, 10, flat=True)
-
-
-def _floor(x: Decimal) -> Decimal:
-    return function(terms.floor(settled(x)), r"\left\lfloor %s \right\rfloor", x)
-
-
-def _ceil(x: Decimal) -> Decimal:
-    return function(settled(x).to_integral_value(ROUND_CEILING), r"\left\lceil %s \right\rceil", x)
-
-
-def _sign(x: Decimal) -> Decimal:
-    return function(settled(x).compare(ZERO), r"\operatorname{sign}(%s)", x)
+    return terms.power(base, exponent)
 
 
 def _test(holds: Callable[[Decimal, Decimal], object]) -> Operation:
@@ -89,20 +41,20 @@ def _test(holds: Callable[[Decimal, Decimal], object]) -> Operation:
 
 
 FUNCTIONS = {
-    "exp": Operation(_exp, cost=_SLOW),
+    "exp": Operation(terms.exp, cost=_SLOW, saturates=True),
     "ln": Operation(terms.ln, cost=_SLOW),
-    "log2": _log(2),
-    "log10": _log(10),
-    "sqrt": Operation(_sqrt, cost=5),
+    "log2": Operation(lambda x: terms.log(x, 2), cost=_SLOW),
+    "log10": Operation(lambda x: terms.log(x, 10), cost=_SLOW),
+    "sqrt": Operation(terms.sqrt, cost=5),
     "abs": Operation(abs),
-    "max": _extreme(max),
-    "min": _extreme(min),
-    "floor": Operation(_floor, flat=True),
-    "ceil": Operation(_ceil, flat=True),
-    "sign": Operation(_sign),
+    "max": Operation(terms.maximum, 2, 10, flat=True),
+    "min": Operation(terms.minimum, 2, 10, flat=True),
+    "floor": Operation(terms.floor, flat=True),
+    "ceil": Operation(terms.ceil, flat=True),
+    "sign": Operation(terms.sign),
     "relu": Operation(lambda x: terms.maximum(0, x), flat=True),
-    "sigmoid": Operation(lambda x: 1 / (1 + _exp(-x)), cost=_SLOW),
-    "tanh": Operation(terms.tanh, cost=_SLOW),
+    "sigmoid": Operation(terms.sigmoid, cost=_SLOW, saturates=True),
+    "tanh": Operation(terms.tanh, cost=_SLOW, saturates=True),
 }
 NEGATE = Operation(neg)
 ARITHMETIC_SIGNS = {

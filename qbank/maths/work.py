@@ -4,18 +4,26 @@ A solver is written once against `Work`. The pad decides what the pass is for: t
 one mistake, a student's rounding, a student's own earlier answers, or the printed working.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
+from typing import Any, Literal, TypeAlias, TypeVar, overload
 
+import numpy as np
 from msgspec import Struct
 
 from qbank.content.blocks import Block, Step
+from qbank.content.text import matrix_tex
+from qbank.maths.arrays import Array, Nested, Symbols, Value, array, decimal, each, entry_symbols
 from qbank.maths.notation import Notation
 from qbank.maths.terms import Term, term
 from qbank.numbers import Vector, decimals, plain, rounded, trimmed
 
 Values = dict[str, Vector]
+
+T = TypeVar("T")
+# What only the written pass needs can be given as a function, which no other pass calls.
+Lazy: TypeAlias = T | Callable[[], T]
 
 # An exact value is printed whole up to this many places, since a rounded product is harder to check.
 EXACT_PLACES = 6
@@ -26,6 +34,10 @@ class Mistake(Struct, frozen=True, omit_defaults=True, gc=False):
     label: str  # a few words for a key or a report
     advice: str  # for the student who made it
     skips: bool = False  # it leaves work out, so a draw on which it gives the key is not worth doing
+
+
+def _rounded(value: Decimal | int, places: int) -> Decimal:
+    return rounded(decimal(value), places)
 
 
 class Work:
@@ -48,23 +60,42 @@ class Work:
         self.chances: dict[str, int] = {}  # each mistake that could be made, and the first step where
         self.reached: dict[str, int] = {}  # the step that completes each result
         self.steps = 0
+        self._shapes: dict[str, tuple[int, ...]] = {}  # of the results that are not tuples
 
     def given(self, values: Iterable[Decimal]) -> Vector:
         """Numbers from the question, ready to compute with."""
         return tuple(values)
 
+    def number(self, value: Decimal | int) -> Decimal:
+        """One given number, such as the d of `sqrt(d)`."""
+        return decimal(value)
+
+    def array(self, values: Nested) -> Array:
+        """A given vector or matrix."""
+        return array(values)
+
     def step(self, title: str) -> None:
         """Start the next numbered step."""
         self.steps += 1
 
-    def let(self, symbol: str, value: Decimal) -> Decimal:
-        """One line of working, `symbol = expression = value`. Later lines use the number that this returns."""
-        return value if self.places is None else rounded(value, self.places)
+    def let(self, symbol: Lazy[Symbols], value: Value) -> Value:
+        """One line of working, `symbol = expression = value`. Later lines use the number that this returns.
 
-    def state(self, formula: str) -> None:
-        """A line of LaTeX that computes nothing."""
+        An array has a line for each entry. Give a symbol for each, or one that takes the indices as a subscript.
+        """
+        if self.places is None:
+            return value
+        if isinstance(value, Decimal):
+            return rounded(value, self.places)
+        return each(_rounded, value, self.places)
 
-    def show(self, block: Block) -> None:
+    def state(self, formula: Lazy[str | Iterable[str]]) -> None:
+        """A line of LaTeX that computes nothing, or several."""
+
+    def display(self, symbol: Lazy[str], values: Nested) -> None:
+        """A line that sets out a matrix, or a vector as a column. The symbol can be empty."""
+
+    def show(self, block: Lazy[Block]) -> None:
         """A remark, table or figure under the current step."""
 
     def slips(self, mistake: Mistake, ahead: int = 0) -> bool:
@@ -78,15 +109,41 @@ class Work:
         """The same, for a slip of the pen that is made at its first chance only."""
         return mistake.name not in self.chances and self.slips(mistake)
 
-    def result(self, name: str, values: Iterable[Decimal]) -> Vector:
-        """Name something that a question can ask for. Carry on with what this returns."""
-        self.values[name] = vector = tuple(values)
-        self.reached[name] = self.steps
-        return self.answers.get(name, vector)
+    def unless(self, value: T, wrong: Mapping[Mistake, Callable[[], T] | Literal[False]], ahead: int = 0) -> T:
+        """The value, or what this pass's mistake makes of it. False stands for a mistake that cannot happen here."""
+        if self.mistake is None:
+            for mistake, possible in wrong.items():
+                if possible:
+                    self.chances.setdefault(mistake.name, self.steps + ahead)
+        elif (instead := wrong.get(self.mistake)) and self.slips(self.mistake, ahead):
+            return instead()
+        return value
 
-    def carried(self, name: str) -> Vector:
+    @overload
+    def result(self, name: str, values: Array) -> Array: ...
+    @overload
+    def result(self, name: str, values: Decimal) -> Decimal: ...
+    @overload
+    def result(self, name: str, values: Iterable[Decimal]) -> Vector: ...
+    def result(self, name: str, values: Any) -> Any:
+        """Name something that a question can ask for. Carry on with what this returns, which has the same shape."""
+        self.reached[name] = self.steps
+        if isinstance(values, np.ndarray):
+            self.values[name], self._shapes[name] = tuple(map(decimal, values.flat)), values.shape
+        elif isinstance(values, Decimal):
+            self.values[name], self._shapes[name] = (values,), ()
+        else:
+            self.values[name] = vector = tuple(values)
+            self._shapes.pop(name, None)
+            return self.answers.get(name, vector)
+        return self.carried(name)
+
+    def carried(self, name: str) -> Any:
         """An earlier result, as `result` returned it."""
-        return self.answers.get(name, self.values[name])
+        vector, shape = self.answers.get(name, self.values[name]), self._shapes.get(name)
+        if shape is None:
+            return vector
+        return np.fromiter(vector, object).reshape(shape) if shape else vector[0]
 
 
 @dataclass
@@ -98,8 +155,8 @@ class _Line:
     def tex(self, result: Decimal, key: Decimal | None = None) -> str:
         line = self.symbol
         if self.expression.tex != plain(result):
-            line += f" {relation(self.expression.exact)} {self.expression.tex}"
-            line += f" {relation(not self.expression.irrational and result == self.expression)} {plain(result)}"
+            line += f" {relation(not self.expression.from_rounded)} {self.expression.tex}"
+            line += f" {relation(not self.expression.cut and result == self.expression)} {plain(result)}"
         else:
             line += f" {relation(self.expression.exact)} {plain(result)}"
         return line if key is None or key == result else rf"{line} \approx {plain(key)}"
@@ -107,6 +164,14 @@ class _Line:
 
 def relation(exact: bool) -> str:
     return "=" if exact else r"\approx"
+
+
+def _is_printed(value: Decimal) -> bool:
+    return isinstance(value, Term) and value.tex == plain(value)
+
+
+def _now(value: Lazy[T]) -> T:
+    return value() if callable(value) else value
 
 
 @dataclass
@@ -129,28 +194,50 @@ class WrittenWork(Work):
     def given(self, values: Iterable[Decimal]) -> Vector:
         return tuple(map(term, values))
 
+    def number(self, value: Decimal | int) -> Decimal:
+        return term(value)
+
+    def array(self, values: Nested) -> Array:
+        return array(values, term)
+
     def step(self, title: str) -> None:
         super().step(title)
         self._drafts.append(_Draft(self.notation.write(title)))
 
-    def let(self, symbol: str, value: Decimal) -> Decimal:
-        expression = term(value)
-        room = max(self.carry, EXACT_PLACES) if expression.exact else self.carry
-        if not expression.irrational and decimals(expression) <= room:
-            kept = term(
-                trimmed(expression) if expression.exact or not value else rounded(value, room),
-                expression.exact,
-            )
-        else:
-            kept = term(rounded(expression, self.carry), exact=False)
-        self._drafts[-1].lines.append(_Line(symbol, expression, kept))
-        return kept
+    def let(self, symbol: Lazy[Symbols], value: Value) -> Value:
+        symbols: Symbols = _now(symbol)
+        if not isinstance(value, Decimal | int):
+            lines = map(self._line, entry_symbols(symbols, value.shape), value.flat)
+            return np.fromiter(lines, object).reshape(value.shape)
+        if not isinstance(symbols, str):
+            raise ValueError(f"one number cannot have the symbols {symbols}")
+        return self._line(symbols, value)
 
-    def state(self, formula: str) -> None:
-        self._drafts[-1].lines.append(formula)
+    def _line(self, symbol: str, value: Any) -> Term:
+        line = _Line(symbol, term(value), self._kept(value))
+        self._drafts[-1].lines.append(line)
+        return line.kept
 
-    def show(self, block: Block) -> None:
-        self._drafts[-1].blocks.append(block)
+    def _kept(self, value: Decimal) -> Term:
+        """The number that is printed for a value."""
+        value = term(value)
+        room = max(self.carry, EXACT_PLACES) if value.exact else self.carry
+        if value.cut or decimals(value) > room:
+            return term(rounded(value, self.carry), exact=False)
+        return term(trimmed(value) if value.exact or not value else rounded(value, room), value.exact)
+
+    def state(self, formula: Lazy[str | Iterable[str]]) -> None:
+        lines: str | Iterable[str] = _now(formula)
+        self._drafts[-1].lines += [lines] if isinstance(lines, str) else lines
+
+    def display(self, symbol: Lazy[str], values: Nested) -> None:
+        kept = array(values, lambda value: value if _is_printed(value) else self._kept(value))
+        matrix, name = matrix_tex(kept.reshape(len(kept), -1).tolist()), _now(symbol)
+        exact = all(term(entry).exact for entry in kept.flat)
+        self.state(f"{name} {relation(exact)} {matrix}" if name else matrix)
+
+    def show(self, block: Lazy[Block]) -> None:
+        self._drafts[-1].blocks.append(block() if callable(block) else block)
 
     def is_exact(self, name: str, places: int) -> tuple[bool, ...]:
         """For each entry of a result, whether it needs no rounding."""
