@@ -8,6 +8,7 @@ import msgspec
 from mpmath import mpf
 from oracles import truth
 from oracles.network import forward
+from oracles.slips import slips_are_right
 from printed import check_line, half_up, number, same
 
 from qbank.families import family_named, family_names
@@ -51,6 +52,7 @@ def check_promises(question, spec):
     options_are_named_mistakes(question)
     if question.parts:
         key_is_right(question, data, msgspec.structs.asdict(spec.conventions))
+        slips_are_right(data, msgspec.structs.asdict(spec.conventions))
         working_is_true(question)
         honest_rounding_is_accepted(question, spec)
     if question.family in NETWORKS:

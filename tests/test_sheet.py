@@ -92,7 +92,7 @@ def test_the_two_fixed_mistakes_give_what_they_say(sheet):
     for question in sheet("neuron", "-n", 40, "--activation", "sigmoid"):
         problem = question["problem"]
         wrong = {
-            "bias_per_input": forward(problem, biases=lambda n: n)["a[1]"],
+            "bias_per_input": forward(problem, "bias_per_input")["a[1]"],
             "skipped_activation": forward(problem)["z[1]"],
         }
         for option in (option for option in question["options"] if option["mistake"] in wrong):

@@ -4,6 +4,7 @@ import mpmath
 from mpmath import mpf
 from printed import number
 
+from oracles import chain_rule
 from oracles.loss import loss
 from oracles.network import forward
 
@@ -41,10 +42,10 @@ def trained(problem):
     return values
 
 
-def truth(question, conventions):
+def truth(question, conventions, mistake):
     """With the results for a course that transposes W, or has thresholds."""
     problem = question["problem"]
-    values = trained(problem)
+    values = trained(problem) if mistake is None else chain_rule.trained(problem, mistake)
     for index, layer in enumerate(problem["layers"], 1):
         inputs = len(layer["W"][0])
         for kind in ("d", "new ") if "lr" in problem else ("d",):

@@ -3,9 +3,12 @@
 import numpy as np
 
 from oracles.convolution import windows
+from oracles.counting import counted
 
 
-def truth(question, conventions):
+def truth(question, conventions, mistake):
+    if mistake is not None:
+        return counted(question["data"], conventions, mistake)
     problem, values = question["data"], {}
     data, weights, biases = np.zeros(problem["inputs"], bool), [], []
     for number, layer in enumerate(problem.get("layers", []), 1):

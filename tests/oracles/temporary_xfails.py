@@ -1,0 +1,71 @@
+"""Mistakes whose value in qbank is not what their advice says, each with the questions on which that is so.
+
+The oracles follow the advice. test_mistakes.py fails for an entry once its fault is fixed, so that it gets deleted.
+"""
+
+from oracles import truth
+
+
+def layer(question):
+    return question["problem"]["layers"][-1]
+
+
+def bipolar(question):
+    return layer(question)["activation"] == "bipolar_sigmoid"
+
+
+def off_at_zero(question):
+    return layer(question).get("at_zero") in ("0", "-1")
+
+
+def never_flat(question):
+    return layer(question)["activation"] in ("linear", "leaky_relu") or layer(question).get("at_zero") == "1"
+
+
+def has_hidden_neurons(question):
+    return "hidden" in question["data"]
+
+
+def bias_is_given(question):
+    return "b" in question["data"]
+
+
+def weights_differ_in_size(question):
+    return len({w.lstrip("-") for w in question["answer"]["w"]}) > 1
+
+
+def has_convolutions(question):
+    return "layers" in question["data"]
+
+
+def errors_are_asked_for_or_two(question):
+    return "e" in question["answer"] or 2 in map(abs, truth(question, {"at_zero": 1}, "error_doubled")["e"])
+
+
+TEMPORARY_XFAILS = {
+    # 1 is subtracted from the value at which the student is said to have stopped.
+    "reciprocal_skipped": bipolar,
+    "stopped_at_exponential": bipolar,
+    # The other function keeps this one's value at 0, so that a step gives -1.
+    "step_used": off_at_zero,
+    "sign_used": off_at_zero,
+    # The other entries are made negative, which does not switch them off.
+    "largest_only": never_flat,
+    # These are made in the output neuron alone.
+    "weight_signs_lost": has_hidden_neurons,
+    "weights_ignored": has_hidden_neurons,
+    "sides_swapped": lambda question: question["family"] == "gate" and has_hidden_neurons(question),
+    # The bias keeps its sign, so the neuron is not the opposite gate.
+    "opposite_gate": bias_is_given,
+    # It gives weights such as 1, 1, 2.
+    "unit_weights": weights_differ_in_size,
+    # These are made in the dense layers alone.
+    "sizes_added": has_convolutions,
+    "connections_twice": has_convolutions,
+    # The error is doubled in place of the change, and an error of 2 is left as it is.
+    "error_doubled": errors_are_asked_for_or_two,
+}
+
+
+def is_known_fault(question, mistake):
+    return mistake in TEMPORARY_XFAILS and TEMPORARY_XFAILS[mistake](question)
