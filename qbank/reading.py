@@ -102,7 +102,7 @@ def convert(data: Any, target: type[T], where: str = "") -> T:
     """Data as a struct. Keys and names match in any case, and a lone value stands for a list of one."""
     try:
         return msgspec.convert(_tidy(data, _type_info(target), "$"), target, strict=False)
-    except (QbankError, msgspec.ValidationError) as error:
+    except (QbankError, msgspec.ValidationError, UnicodeEncodeError) as error:
         message, _, path = str(error).partition(" - at `$")
         # People count from 1.
         place = re.sub(r"\[(\d+)\]", lambda index: f" {int(index[1]) + 1}", path.strip("`.")).replace(".", ", ")
