@@ -7,7 +7,7 @@ from promises import kinds_of_question, label
 from qbank.families import family_named
 from qbank.papers.sheet import draw_question
 from qbank.questions.question import DIFFICULTIES
-from qbank.questions.spec import Spec
+from qbank.questions.spec import ExamSpec, Spec
 
 QUESTIONS = 1500
 LIMIT = 0.35
@@ -23,13 +23,19 @@ def measured_kinds():
     return [*(group[index % len(group)] for index, group in enumerate(groups.values())), mixed]
 
 
-def choice_questions(name, constraints, levels=DIFFICULTIES):
-    specs = [Spec(difficulty=level, answer="choice", **constraints) for level in levels]
+def choice_questions(name, constraints, levels=DIFFICULTIES, spec=Spec):
+    specs = [spec(difficulty=level, answer="choice", **constraints) for level in levels]
     return [draw_question(family_named(name), specs[i % len(specs)], set(), 1, name, i) for i in range(QUESTIONS)]
 
 
 def share(questions, mistake):
     return sum(any(option.mistake == mistake for option in each.options) for each in questions) / len(questions)
+
+
+@pytest.mark.parametrize("level", DIFFICULTIES)
+def test_no_blind_rule_finds_the_key_of_an_exam_concept(level):
+    rule, score = max(scores(choice_questions("concept", {}, [level], ExamSpec)).items(), key=lambda scored: scored[1])
+    assert score <= LIMIT, rule
 
 
 @pytest.mark.parametrize("kind", measured_kinds(), ids=label)

@@ -1,4 +1,7 @@
-"""Questions in words, with model answers. The wrong options are misconceptions. They are in concepts.toml."""
+"""Questions in words, with model answers. The wrong options are misconceptions.
+
+Practice draws from concepts.toml and exams from exam_concepts.toml, so that practising shows no exam question.
+"""
 
 from collections.abc import Container
 from functools import cached_property
@@ -41,6 +44,15 @@ class Concept(Struct, frozen=True):
     hinglish: str
     misconception: tuple[Misconception, ...]
     diagram: str = ""
+    revise: str = ""  # of an exam question: the practice question for a student who gets it wrong
+
+    def shows(self, mistake: str) -> bool:
+        return any(wrong.name == mistake for wrong in self.misconception)
+
+
+def _read(file: str) -> tuple[Concept, ...]:
+    text = files(__package__).joinpath(file).read_bytes()
+    return msgspec.toml.decode(text, type=dict[str, tuple[Concept, ...]])["concept"]
 
 
 def _diagram(kind: str, names: Notation) -> Figure:
@@ -59,22 +71,33 @@ class Concepts(Family[None]):
     answers = ("choice", "written")
 
     @cached_property
-    def concepts(self) -> tuple[Concept, ...]:
-        text = files(__package__).joinpath("concepts.toml").read_bytes()
-        return msgspec.toml.decode(text, type=dict[str, tuple[Concept, ...]])["concept"]
+    def practice_pool(self) -> tuple[Concept, ...]:
+        return _read("concepts.toml")
+
+    @cached_property
+    def exam_pool(self) -> tuple[Concept, ...]:
+        return _read("exam_concepts.toml")
 
     @cached_property
     def mistakes(self) -> tuple[Mistake, ...]:  # type: ignore[override]
-        return tuple(wrong.mistake for concept in self.concepts for wrong in concept.misconception)
+        """Of the practice pool alone, since anyone may list these."""
+        return tuple(wrong.mistake for concept in self.practice_pool for wrong in concept.misconception)
+
+    def practised_as(self, mistake: str) -> str:
+        revise = [concept.revise for concept in self.exam_pool if concept.shows(mistake)]
+        return next((each.misconception[0].name for each in self.practice_pool if each.name in revise), mistake)
 
     def plan(self, spec: Spec, rng: Generator) -> None:
         if self.kind(spec) == "choice" and spec.options > 5:
             raise Unsuited("concept questions have at most 5 options.")
 
     def question(self, plan: None, spec: Spec, rng: Generator, taken: Container[str]) -> Question:
-        level = [concept for concept in self.concepts if concept.difficulty == spec.level]
+        pool = self.exam_pool if spec.for_exam else self.practice_pool
+        if spec.for_exam and spec.shows:  # a misconception names its one question, whichever pool that is in
+            pool += self.practice_pool
+        level = [concept for concept in pool if concept.difficulty == spec.level]
         if spec.shows:
-            level = [concept for concept in level if any(wrong.name == spec.shows for wrong in concept.misconception)]
+            level = [concept for concept in level if concept.shows(spec.shows)]
             if not level:
                 raise Exhausted(f"no {spec.level} concept question shows the mistake {spec.shows}.")
         fresh = [concept for concept in level if fingerprint(concept.name) not in taken]

@@ -14,7 +14,7 @@ from qbank.errors import QbankError, at
 from qbank.numbers import decimals
 from qbank.papers.record import PaperSize, checked_words
 from qbank.questions.conventions import read_conventions, usual_file
-from qbank.questions.spec import Spec
+from qbank.questions.spec import ExamSpec, Spec
 from qbank.reading import convert, read_data, slug
 
 FORMAT = 1
@@ -55,8 +55,8 @@ class Section(Settings, frozen=True, kw_only=True):
         _check_words(self, ("title",), ("instructions",))
 
     @property
-    def spec(self) -> Spec:
-        return Spec(**{name: getattr(self, name) for name in Spec.__struct_fields__})
+    def spec(self) -> ExamSpec:
+        return ExamSpec(**{name: getattr(self, name) for name in Spec.__struct_fields__})
 
 
 class Exam(Settings, frozen=True, kw_only=True):

@@ -30,6 +30,7 @@ def question_showing(
         family = family_named(family) if isinstance(family, str) else family
     except QbankError:
         return None
+    mistake = family.practised_as(mistake)
     if all(each.name != mistake for each in family.mistakes):
         return None
     for level in dict.fromkeys((spec.level, *DIFFICULTIES)):

@@ -51,6 +51,10 @@ class Family(ABC, Generic[PlanT]):
         """One of the variants that the user asked for or, if none was, of the level's usual ones."""
         return pick([name for name in spec.variant if name in self.variants] or usual, rng)
 
+    def practised_as(self, mistake: str) -> str:
+        """The mistake to practise after making this one, which may belong to a question that is kept for exams."""
+        return mistake
+
     def kind(self, spec: Spec) -> AnswerKind:
         """The kind of answer. Every question passes through here, so a spec that does not suit is refused here."""
         if spec.variant and not set(spec.variant) & set(self.variants):

@@ -1,6 +1,7 @@
 """What a user asks of a question: its level, its kind of answer and any overrides."""
 
 from decimal import Decimal
+from typing import ClassVar
 
 from msgspec import Struct, field
 from msgspec.structs import force_setattr
@@ -17,6 +18,8 @@ Range = tuple[Decimal, Decimal]
 
 class Spec(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """An empty field leaves the choice to the family and the level."""
+
+    for_exam: ClassVar[bool] = False  # not a field, so no file or option can set it
 
     difficulty: Difficulty | None = None
     answer: AnswerKind | None = None
@@ -63,3 +66,9 @@ class Spec(Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def level(self) -> Difficulty:
         return self.difficulty or "medium"
+
+
+class ExamSpec(Spec, frozen=True):
+    """What an exam or an export asks. A family with a list of questions keeps some for these alone."""
+
+    for_exam: ClassVar[bool] = True
