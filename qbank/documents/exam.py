@@ -7,7 +7,7 @@ from itertools import islice
 from msgspec.structs import replace
 
 from qbank.bank.prose import checked_blocks
-from qbank.content.blocks import Block, Heading, Item, Paragraph
+from qbank.content.blocks import Block, Equations, Heading, Item, Paragraph
 from qbank.content.text import counted, literal
 from qbank.documents.document import Document, Layout, brief
 from qbank.documents.questions import question_item
@@ -56,8 +56,14 @@ def formula_sheet(front: Front, paper: Paper) -> tuple[Block, ...]:
     else:
         # In an instructor's own question, the formula may be the very thing that is asked.
         asked = [each for _, each in sorted(paper.by_slot().items()) if front.formula_sheet and not each.source]
-        blocks = tuple(block for formula in dict.fromkeys(each.solution.formula for each in asked) for block in formula)
+        blocks = _formulas_of(asked)
     return (Heading("Formula sheet"), *blocks) if blocks else ()
+
+
+def _formulas_of(questions: Iterable[Question]) -> tuple[Equations, ...]:
+    """Each group of formulas once, without the words around it, which would answer questions on the ideas."""
+    blocks = (block for question in questions for block in question.solution.formula)
+    return tuple(dict.fromkeys(block for block in blocks if isinstance(block, Equations)))
 
 
 def _with_marks(item: Item, question: Question) -> Item:
