@@ -8,6 +8,7 @@ from qbank.drills.history import Attempt
 from qbank.numbers import plain
 
 BANK = """
+practice = true
 [[question]]
 name = "xor"
 difficulty = "easy"

@@ -136,7 +136,9 @@ def test_options_are_defaults_for_sections_that_set_none(tmp_path):
     assert (shape(first), first["kind"], first["places"]) == (("hard", [(1, 4, "tanh")]), "choice", 2)
     assert (shape(second), second["kind"]) == (("easy", [(1, 2, "tanh")]), "number")
     run("export", "moodle", file, "--versions", 1, "-o", tmp_path / "q.xml", *options)
-    assert read_record(tmp_path / "q.xml.record.json").papers == read_record(tmp_path / "out").papers
+    one, two = read_record(tmp_path / "q.xml.record.json").papers[0].questions
+    assert (one.difficulty, one.kind, one.places, len(one.problem.x)) == ("hard", "choice", 2, 4)
+    assert (two.difficulty, two.kind, two.problem.layers[0].activation) == ("easy", "number", "tanh")
 
 
 def test_an_exam_without_a_seed_rebuilds_the_same_papers_but_its_title_does_not_give_them(tmp_path):
@@ -161,7 +163,7 @@ def test_avoid_keeps_a_sheet_and_an_exam_apart(tmp_path):
     bank, file = saved(tmp_path, SMALL_BANK), exam_file(tmp_path, 'question = "square"', top=WITH_BANK)
 
     def sheet(name, *avoid):
-        run("sheet", "--bank", bank, "-n", 6, "--seed", 1, "--format", "json", "-o", tmp_path / name, *avoid)
+        run("sheet", "square", "--bank", bank, "-n", 6, "--seed", 1, "--format", "json", "-o", tmp_path / name, *avoid)
         return {each["fingerprint"] for each in record_in(tmp_path / name)["papers"][0]["questions"]}
 
     practised = sheet("sheet")
@@ -176,7 +178,7 @@ def test_a_sheet_takes_own_questions_by_name_and_tag(tmp_path):
         build = qbank.sheet(*names, bank=SAMPLE, format="json", output=tmp_path, force=True, **options)
         return [each.source or each.family for each in build.record.papers[0].questions]
 
-    assert sources(tag=["ideas"]) == ["stacked_linear_layers", "vanishing_gradient"]
+    assert sources() == sources(tag=["forward pass"]) == ["warm_up_layer"]
     assert sources("lecture_neuron", "layer", count=3) == ["lecture_neuron", "layer", "layer"]
     assert "Did you mean 'lecture_neuron'" in refusal("sheet", "lecture_nueron", "--bank", SAMPLE)
 

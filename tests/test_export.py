@@ -286,12 +286,13 @@ def test_a_seed_gives_the_same_bytes_and_is_not_in_them(platform, tmp_path):
     assert "48151623" not in (repr(read_canvas(one.file)) if platform == "canvas" else one.file.read_text("utf-8"))
 
 
-def test_an_export_holds_the_paper_exams_questions_unless_told_to_avoid_them(tmp_path):
+def test_an_export_is_the_same_with_workers_and_can_avoid_a_paper_exam(tmp_path):
     exam = exam_file(tmp_path, NEURON + "count = 2\n")
     run("exam", exam, "--versions", 3, "--format", "json", "-o", tmp_path / "paper")
     run("export", "moodle", exam, "--versions", 3, "--workers", 2, "-o", tmp_path / "same.xml")
     run("export", "moodle", exam, "--versions", 3, "--avoid", tmp_path / "paper", "-o", tmp_path / "other.xml")
-    assert read_record(tmp_path / "same.xml.record.json") == read_record(tmp_path / "paper")
+    alone = export("moodle", exam, versions=3, output=tmp_path / "alone.xml")
+    assert read_record(tmp_path / "same.xml.record.json") == read_record(alone.record_file)
     assert not fingerprints_in(tmp_path / "other.xml.record.json") & fingerprints_in(tmp_path / "paper")
 
 

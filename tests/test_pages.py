@@ -181,7 +181,7 @@ def test_large_print_is_larger_and_no_question_is_split(tmp_path, engine):
 def test_a_question_taller_than_a_page_loses_nothing(tmp_path, engine):
     text = "\n\n".join(f"Line {number}." for number in range(90))
     bank = saved(tmp_path, f'[[question]]\nname = "q"\ntext = """{text}"""\nright = "So."')
-    qbank.sheet(bank=bank, engine=engine, output=tmp_path / "out", format="pdf")
+    qbank.sheet("q", bank=bank, engine=engine, output=tmp_path / "out", format="pdf")
     assert re.findall(r"Line (\d+)", pdf_text(tmp_path / "out" / "questions.pdf")) == list(map(str, range(90)))
 
 

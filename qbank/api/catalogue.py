@@ -83,7 +83,7 @@ def _entry(family: Family[Any]) -> dict[str, Any]:
 
 def _own_entry(question: OwnQuestion[Any]) -> dict[str, Any]:
     own = {"family": question.family, "levels": (question.difficulty,), "form": question.form}
-    return _entry(question) | own | {"file": str(question.file)}
+    return _entry(question) | own | {"practice": question.practice, "file": str(question.file)}
 
 
 def _words(entry: dict[str, Any]) -> str:

@@ -73,7 +73,8 @@ def exam(
             seed = before.seed
         elif seed is None and plan.seed is None:
             notes += (f"{file} gives no seed, so one is kept in {seed_file(file)}. Keep it from students.",)
-        dealer = Dealer(plan, exam_seed(file, plan, seed), fingerprints_in(avoid), before.exam if before else None)
+        seed = exam_seed(file, plan, seed)
+        dealer = Dealer(plan, seed, fingerprints_in(avoid), before.exam if before and before.seed == seed else None)
         with at(str(file)):
             head = dealer.head()
         with working.workers(building.processes_for(len(takers) * len(dealer.slots), workers)) as pool:

@@ -1,6 +1,7 @@
 """Exporting an exam to Moodle or Canvas."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -20,7 +21,7 @@ from qbank.outputs.build import Progress, processes_for
 from qbank.outputs.folder import DEFAULT_PARENT, writing_to
 from qbank.papers.exam import Dealer, deal, draw_in_turn, takers_of
 from qbank.papers.exam_file import read_exam
-from qbank.papers.record import FILE_NAME, Record, encode_record, fingerprints_in
+from qbank.papers.record import FILE_NAME, Front, Record, encode_record, fingerprints_in, read_record
 from qbank.papers.seeds import exam_seed
 from qbank.reading import slug
 
@@ -68,7 +69,8 @@ def export(
     if ending != writer.ENDING and foreign:
         raise QbankError(f"{path} is not a name for a {name.title()} import. Give one that ends in {writer.ENDING}.")
 
-    dealer = Dealer(exam, exam_seed(file, exam, seed), fingerprints_in(avoid))
+    seed = exam_seed(file, exam, seed)
+    dealer = Dealer(exam, seed, fingerprints_in(avoid), _earlier(record_file, seed), "online")
     with at(str(file)):
         record = _drawn(dealer, versions, workers, progress)
         data, pools = writer.export(quiz_of(record))
@@ -78,6 +80,15 @@ def export(
             _protect(into.folder / record_file.name, saved, into.folder / path.name, data)
         record_file, path = into.write({record_file.name: saved, path.name: data})
     return Export(path, record_file, record, pools)
+
+
+def _earlier(record_file: Path, seed: int) -> Front | None:
+    """That of an export with this seed in the same place, whose problems a corrected title must not change."""
+    with suppress(QbankError):  # there is none, or it is damaged and `_protect` has its say
+        record = read_record(record_file)
+        if record.seed == seed and record.exam and record.exam.drawn_for[:1] == ("online",):
+            return record.exam
+    return None
 
 
 def _drawn(dealer: Dealer, versions: int, workers: int | None, progress: Progress | None) -> Record:

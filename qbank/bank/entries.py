@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from decimal import Decimal
 from typing import Any
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from qbank.errors import QbankError
 from qbank.numbers import ONE
@@ -51,6 +51,7 @@ class Entry(Struct, frozen=True):
 
     name: str
     tags: tuple[str, ...] = ()
+    practice: bool | UnsetType = UNSET  # students may see it; if unset, the top of the file decides
     difficulty: Difficulty = "medium"
     answer: AnswerKind | None = None
     points: Decimal = ONE
@@ -79,6 +80,7 @@ class Entry(Struct, frozen=True):
 class QuestionFile(Struct, frozen=True):
     format: int = FORMAT
     tags: tuple[str, ...] = ()  # of every question in the file
+    practice: bool = False  # for those that do not say
     question: tuple[dict[str, Any], ...] = ()
 
 

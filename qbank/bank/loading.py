@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from qbank import limits
@@ -48,6 +49,17 @@ class Bank:
             among = f"of {', '.join(names)}" if names else "of your own questions"
             raise QbankError(f"none {among} is {' and '.join(map(str, wanted))}. `qbank list` shows what there is.")
         return found
+
+    def for_practice(self, tags: Iterable[str] = (), difficulty: Difficulty | None = None) -> list[OwnQuestion[Any]]:
+        """Those of the level with every tag that are marked for practice. Any other may be meant for an exam."""
+        found = self.select((), tags, difficulty)
+        if marked := [each for each in found if each.practice]:
+            return marked
+        names = ", ".join(each.name for each in found[:3]) + ", ..." * (len(found) > 3)
+        raise QbankError(
+            f"none of these questions is marked for practice: {names}. In {found[0].file}, add `practice = true` to "
+            f"each that students may see, or give their names in place of a family."
+        )
 
 
 def load_bank(paths: Iterable[str | Path]) -> Bank:
@@ -110,7 +122,8 @@ def _questions(file: Path, data: Any) -> Iterator[OwnQuestion[Any]]:
         name = next((f" ({str(value)[:60]})" for key, value in table.items() if slug(key) == "name"), "")
         with at(f"{file}: question {number}{name}"):
             entry = convert(table, Entry)
-            question = _kind_of(entry)(replace(entry, tags=contents.tags + entry.tags), file)
+            practice = contents.practice if entry.practice is UNSET else entry.practice
+            question = _kind_of(entry)(replace(entry, tags=contents.tags + entry.tags, practice=practice), file)
             if question.name in family_names():
                 raise QbankError(f"'{question.name}' is the name of a family. Give the question another.")
         yield question

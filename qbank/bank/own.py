@@ -3,6 +3,7 @@
 from functools import cached_property
 from pathlib import Path
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from qbank import limits
@@ -16,7 +17,7 @@ from qbank.questions.family import Family, PlanT, fingerprint
 from qbank.questions.question import AnswerKind, Question
 from qbank.questions.spec import Spec
 
-_COMMON_KEYS = ("name", "tags", "difficulty", "answer", "points", "text", "solution", "cue")
+_COMMON_KEYS = ("name", "tags", "practice", "difficulty", "answer", "points", "text", "solution", "cue")
 _IMAGE_KEYS = ("image", "alt", "image_width")
 
 
@@ -34,7 +35,7 @@ class OwnQuestion(Family[PlanT]):
         self.entry, self.file = entry, file
         self.name = self.family = checked_name(entry.name)  # `family` is what its questions carry
         self.tags = tuple(dict.fromkeys(map(checked_name, entry.tags)))
-        self.difficulty = entry.difficulty
+        self.difficulty, self.practice = entry.difficulty, entry.practice is True
         self.settled(Spec())  # refuses places or options that are out of range
         with at("text"):
             self.text = self.blocks(entry.text)
@@ -55,8 +56,8 @@ class OwnQuestion(Family[PlanT]):
 
     @property
     def revision(self) -> str:
-        """A digest that changes when the question is edited, though not when it is only tagged anew."""
-        return fingerprint((replace(self.entry, tags=()), self.image))
+        """A digest that changes when the question is edited, though not when it is only tagged or marked anew."""
+        return fingerprint((replace(self.entry, tags=(), practice=UNSET), self.image))  # JSON omits UNSET
 
     def signed(self, question: Question) -> Question:
         points = self.entry.points

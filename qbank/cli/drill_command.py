@@ -18,9 +18,9 @@ history = click.option(
 practice = options.together(
     click.option("--answer", metavar="number|choice", help="The kind of answer.  [default: number where it can be]"),
     click.option(
-        "--bank", metavar="FILE", multiple=True, help="Own questions: all, or those named in place of a FAMILY."
+        "--bank", metavar="FILE", multiple=True, help="Own questions: those marked for practice, or named as a FAMILY."
     ),
-    click.option("--tag", metavar="TAGS", multiple=True, help="Own questions that have all these tags."),
+    click.option("--tag", metavar="TAGS", multiple=True, help="Own practice questions that have all these tags."),
     options.constraints,
     options.seed,
 )

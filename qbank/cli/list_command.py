@@ -60,4 +60,5 @@ def _rows(entry: dict[str, Any], *lines: str) -> list[tuple[str, str]]:
 def _own_rows(entry: dict[str, Any]) -> list[tuple[str, str]]:
     family = f" ({entry['family']})" if entry["family"] != entry["name"] else ""
     kind = f"{entry['levels'][0]}, {entry['form']}{family}, {entry['answers'][0]} answer"
+    kind += ", for practice" * entry["practice"]
     return _rows(entry, shorten(entry["summary"], 110, placeholder="…"), kind)

@@ -24,8 +24,8 @@ from qbank.cli import drill_command, options
 def command(families: tuple[str, ...], **chosen: Any) -> None:
     """Write a practice page: one HTML file to post or mail, for phones too.
 
-    With no FAMILY it covers the forward pass. It holds the answer to each of its questions, so leave out
-    any of your own that you mean to set in an exam.
+    With no FAMILY it covers the forward pass. It holds the answer to each of its questions, so of your own
+    it takes only those that you name or that have `practice = true`.
     """
     from qbank.api.page import page
     from qbank.content.text import counted

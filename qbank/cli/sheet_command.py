@@ -10,9 +10,9 @@ from qbank.cli import building, options
 @click.command("sheet")
 @click.argument("families", nargs=-1, metavar="[FAMILY]...")
 @click.option(
-    "--bank", metavar="FILE", multiple=True, help="Your own questions: all, or those named in place of a FAMILY."
+    "--bank", metavar="FILE", multiple=True, help="Own questions: those marked for practice, or named as a FAMILY."
 )
-@click.option("--tag", metavar="TAGS", multiple=True, help="Your own questions that have all these tags.")
+@click.option("--tag", metavar="TAGS", multiple=True, help="Own practice questions that have all these tags.")
 @options.count
 @options.answer
 @click.option("--options", type=int, metavar="N", help="Options in a choice question.  [default: 4]")

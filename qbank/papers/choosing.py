@@ -26,7 +26,11 @@ def bank_at(paths: Sequence[str | Path]) -> Bank:
 def with_own(
     names: Sequence[str], paths: str | Path | Sequence[str | Path], tags: Sequence[str], spec: Spec
 ) -> list[Family[Any]]:
-    """The families and own questions that are named, and those with the tags. With neither, the whole bank."""
+    """What students may practise: the families and own questions that are named, and those marked for practice.
+
+    The marked ones are taken if nothing is named, or if there are tags. A tag only narrows them, since exam questions
+    have the same topics.
+    """
     bank = bank_at([paths] if isinstance(paths, str | Path) else paths)
     tags = [each for entry in ([tags] if isinstance(tags, str) else tags) for each in entry.split(",")]
     known = [*family_names(), *bank.questions]
@@ -34,4 +38,4 @@ def with_own(
         if slug(name) not in known:
             raise unknown("family or question", name, known)
     named = [bank.questions.get(slug(name)) or family_named(name) for name in names]
-    return [*named, *(bank.select((), tags, spec.difficulty) if tags or not names else ())]
+    return [*named, *(bank.for_practice(tags, spec.difficulty) if tags or not names else ())]

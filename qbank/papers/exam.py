@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from qbank import limits
 from qbank.papers.exam_file import Exam
 from qbank.papers.record import Front, Paper, Record, Student
+from qbank.papers.seeds import Medium, drawing_seed, occasion_of
 from qbank.papers.slots import PlannedSection, Slot, plan_exam
 from qbank.papers.streams import stream
 from qbank.questions.family import Exhausted, RanOut
@@ -40,11 +41,21 @@ class Dealer:
     exam: Exam
     seed: int
     avoid: frozenset[str] = frozenset()
-    before: Front | None = None  # of an earlier build
+    before: Front | None = None  # of an earlier build with this seed
+    medium: Medium = "paper"
+
+    @cached_property
+    def occasion(self) -> tuple[str, ...]:
+        """A rebuild keeps the first build's, so that correcting a title changes no paper."""
+        return self.before.drawn_for if self.before else occasion_of(self.exam, self.medium)
+
+    @cached_property
+    def _seed(self) -> int:
+        return drawing_seed(self.seed, self.occasion)
 
     @cached_property
     def sections(self) -> tuple[PlannedSection, ...]:
-        return plan_exam(self.exam, self.seed, self.before.sections if self.before else ())
+        return plan_exam(self.exam, self._seed, self.before.sections if self.before else ())
 
     @cached_property
     def slots(self) -> tuple[Slot, ...]:
@@ -67,12 +78,12 @@ class Dealer:
         if len(sources) > 1:
             mates = [each for at, each in paper.items() if at != index and self.slots[at].name[0] == slot.name[0]]
             used = {each.source or each.family for each in mates}
-            order = stream(self.seed, "picked", *slot.name, version).permutation(len(sources))
+            order = stream(self._seed, "picked", *slot.name, version).permutation(len(sources))
             sources = tuple(sources[at] for at in order if sources[at].family.name not in used)
         failure = Exhausted()
         for source in sources:
             for attempt in range(TRIES):
-                rng = stream(self.seed, "numbers", *slot.name, version, attempt)
+                rng = stream(self._seed, "numbers", *slot.name, version, attempt)
                 try:
                     question = source.family.question(source.plan, slot.spec, rng, _Any((*taken, self.avoid)))
                 except Exhausted as error:
@@ -88,7 +99,7 @@ class Dealer:
         order: list[int] = []
         for section in self.sections:
             places = range(len(section.slots))
-            rng = stream(self.seed, "order", section.division.stream, version) if section.shuffle else None
+            rng = stream(self._seed, "order", section.division.stream, version) if section.shuffle else None
             order += [len(order) + int(place) for place in (places if rng is None else rng.permutation(len(places)))]
         shuffled = any(section.shuffle for section in self.sections)
         slots = tuple(index + 1 for index in order) if shuffled else ()
@@ -104,6 +115,7 @@ class Dealer:
             instructions=exam.instructions,
             formula_sheet=exam.formula_sheet,
             sections=tuple(section.division for section in self.sections),
+            drawn_for=self.occasion,
         )
         return Record(
             title=exam.title,

@@ -78,6 +78,7 @@ class Front(Struct, frozen=True, kw_only=True, omit_defaults=True):
     instructions: str = ""
     formula_sheet: bool | str = False  # true gathers the formulas of the worked solutions
     sections: tuple[Division, ...]
+    drawn_for: tuple[str, ...] = ()  # the occasion that the papers were first drawn for; see `seeds.drawing_seed`
 
 
 class Record(Struct, frozen=True, kw_only=True):

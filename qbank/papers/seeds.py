@@ -1,12 +1,15 @@
-"""The seed of an exam whose file gives none."""
+"""An exam's seed, and how one seed gives other problems on each occasion."""
 
 from pathlib import Path
+from typing import Literal
 
 from qbank import limits
 from qbank.errors import QbankError
 from qbank.papers.exam_file import Exam
-from qbank.papers.streams import new_seed
+from qbank.papers.streams import new_seed, stream
 from qbank.reading import read_text
+
+Medium = Literal["paper", "online"]
 
 
 def seed_file(path: Path) -> Path:
@@ -33,3 +36,13 @@ def exam_seed(path: Path, exam: Exam, given: int | None = None) -> int:
         return int(read_text(kept))
     except ValueError:
         raise QbankError(f"{kept} should hold the exam's seed and nothing else. {advice}") from None
+
+
+def occasion_of(exam: Exam, medium: Medium) -> tuple[str, ...]:
+    """What tells a resit, next year's exam or an online quiz from the exam whose file and seed it shares."""
+    return medium, exam.title, exam.course, exam.date
+
+
+def drawing_seed(seed: int, occasion: tuple[str, ...]) -> int:
+    """The seed of an exam's streams. The papers of a record that names no occasion come from the seed itself."""
+    return int(stream(seed, "occasion", *occasion).integers(2**63)) if occasion else seed
