@@ -337,6 +337,13 @@ def test_the_script_gives_pythons_verdicts(visit, built):
 
 
 @in_chromium
+def test_the_script_takes_a_per_cent_sign_for_the_unit_of_a_key_in_per_cent(visit, neurons):
+    read = "(percentage) => String(readNumber('75 %', {count: null, percentage}) * 100n / ONE)"
+    tab = visit(neurons)
+    assert [tab.evaluate(read, key) for key in ("75", "0.75", "0", None)] == ["7500", "75", "75", "75"]
+
+
+@in_chromium
 def test_the_script_follows_pythons_rules_of_progress(visit, neurons):
     tab = visit(neurons)
 

@@ -51,6 +51,7 @@ def faults(folder, table, *options):
         f"student,1,2,3\n0041,{KEY},0.9; 0.711,4\n0042,{SLIP},z=1 a=0.731,2.5\n",
         f'Student,ID,1a,2a,2b,3\n"Müller, Zoë",0041,{KEY},0.9,0.711,4\n"O\'Neill, Seán",0042,{SLIP},1,0.731,2.5\n',
         CLEAN + "0043,Absent,,,\n",
+        CLEAN + "Total,,1.9,1.442,6.5\n",
     ],
 )
 def test_the_same_answers_however_they_are_saved(exam, table):

@@ -10,6 +10,7 @@ from qbank.papers.record import Student
 from qbank.tables import Row, Table, loose
 
 ID_HEADINGS = ("student", *IDENTIFIERS)
+_SUMMARIES = ("total", "totals", "average", "overallaverage", "mean", "pointspossible")
 
 
 class Identities:
@@ -39,6 +40,11 @@ class Identities:
     def column_in(self, row: Row) -> int:
         """The column that says whose row this is."""
         return max(self.id_columns, key=lambda column: (len(self._fitting(row, column)) == 1, bool(row.cell(column))))
+
+    def is_summary(self, row: Row) -> bool:
+        """A row such as a spreadsheet's total."""
+        label = next(filter(None, row.cells), "")
+        return loose(label) in _SUMMARIES and not self._fitting(row, self.column_in(row))
 
     def student(self, row: Row) -> Student:
         column = self.column_in(row)

@@ -138,6 +138,9 @@ class _Reader:
         id_column = self.identities.column_in(row)
         if not said and not row.cell(id_column):
             return  # a version that nobody sat
+        if self.identities.is_summary(row):
+            self._note(row, None, "skipped, as it is a summary and not a student.")
+            return
         student = paper = None
         with self._at(row, id_column):
             student = self._student(row)
