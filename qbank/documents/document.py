@@ -48,3 +48,6 @@ class Booklet(Struct, frozen=True):
     documents: tuple[Document, ...]
     duplex: bool = False  # each document gets an even number of pages, so that the next starts on a fresh sheet
     tagged: bool = True  # for screen readers; joining batches would lose the tags
+    # For a portion of one long document: the pages that come before it, and those of the whole.
+    pages_before: int = 0
+    pages: int | None = None

@@ -90,6 +90,12 @@ def compile_pdf(source: Source, name: str, tagged: bool = False) -> bytes:
     return pdf
 
 
+def free_memory() -> None:
+    """Typst keeps what it has laid out for ten more compiles, and has no call to drop it."""
+    for _ in range(11):
+        typst.Compiler(b"", font_paths=fonts_for("")).compile(format="svg")
+
+
 def compile_pngs(markup: str, ppi: float) -> list[bytes]:
     """A picture of each page."""
     pages = _compiled(Source(markup, {}), "a figure", format="png", ppi=ppi)
