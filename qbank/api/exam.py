@@ -77,7 +77,7 @@ def exam(
         dealer = Dealer(plan, seed, fingerprints_in(avoid), before.exam if before and before.seed == seed else None)
         with at(str(file)):
             head = dealer.head()
-        with working.workers(building.processes_for(len(takers) * len(dealer.slots), workers)) as pool:
+        with working.workers(building.processes_for(len(takers), len(takers) * len(dealer.slots), workers)) as pool:
             draw_all = partial(draw_apart, pool) if pool.apart else draw_in_turn
             papers = deal(dealer, takers, before.papers if before else (), draw_all)
             job = building.Job(head, list(takers), papers, printing, singly=per_student, progress=progress)

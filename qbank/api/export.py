@@ -94,7 +94,7 @@ def _earlier(record_file: Path, seed: int) -> Front | None:
 def _drawn(dealer: Dealer, versions: int, workers: int | None, progress: Progress | None) -> Record:
     takers, papers = takers_of(versions), []
     limits.within("the number of questions in all versions", versions * len(dealer.slots), 1, MOST_QUESTIONS)
-    with working.workers(processes_for(versions * len(dealer.slots), workers)) as pool:
+    with working.workers(processes_for(versions, versions * len(dealer.slots), workers)) as pool:
         for paper in deal(dealer, takers, draw_all=partial(draw_apart, pool) if pool.apart else draw_in_turn):
             papers.append(paper)
             if progress:

@@ -57,7 +57,8 @@ def print(
             large_print=large_print or record.large_print,
         )
         job = Job(head, list(papers), chosen, printing, not wanted, per_student or bool(wanted), progress)
-        with working.workers(processes_for(sum(len(each.questions) for each in chosen), workers)) as pool:
+        questions = sum(len(each.questions) for each in chosen)
+        with working.workers(processes_for(len(chosen), questions, workers)) as pool:
             # Documents in another folder get a copy of the record, and must not be mixed with other papers there.
             earlier = Earlier(target, record) if at_home else earlier_in(target)
             return build(job, into, earlier, pool, force, save=not at_home and not wanted)

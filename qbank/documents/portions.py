@@ -42,14 +42,14 @@ def _texts(texts: Iterable[str]) -> int:
 def portions(document: Document, most: int) -> list[Document]:
     """Each has about this many lines, and ends between two questions or two rows of a table."""
     groups: list[list[Block]] = [[]]
-    filled, last = 0, None
+    filled, last = 0, object
     for block in _with_short_tables(document.blocks, most):
-        may_begin = isinstance(block, Heading) or (isinstance(block, Item | Table) and type(last) is type(block))
+        may_begin = isinstance(block, Heading) or (isinstance(block, Item | Table) and last is type(block))
         if may_begin and (filled >= most or isinstance(block, Table)):
             groups.append([])
             filled = 0
         groups[-1].append(block)
-        filled, last = filled + _lines(block), block
+        filled, last = filled + _lines(block), type(block)
     *earlier, final = (replace(document, blocks=tuple(group)) for group in groups)
     return [*(replace(each, appendix=()) for each in earlier), final]
 

@@ -47,10 +47,11 @@ class Job:
     progress: Progress | None = None
 
 
-def processes_for(questions: int, asked: int | None) -> int:
+def processes_for(papers: int, questions: int, asked: int | None) -> int:
+    """One paper, however long, is left to threads: they share their memory."""
     if asked is not None:
         return asked
-    return cores() if questions >= WORTH_PROCESSES else 0
+    return cores() if papers > 1 and questions >= WORTH_PROCESSES else 0
 
 
 def require_fonts(students: Iterable[Student], printing: Printing) -> None:

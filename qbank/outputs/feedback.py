@@ -24,7 +24,7 @@ def write_feedback(
 ) -> list[Path]:
     """A PDF for each script, in order."""
     questions = sum(len(script.marked) for script in results.scripts)
-    with workers(processes_for(questions, processes)) as pool:
+    with workers(processes_for(len(results.scripts), questions, processes)) as pool:
         names = print_into(into.aside, ((booklet, printing) for booklet in _booklets(results, progress)), pool)
     stamps = {name: stamp(results.record, script) for name, script in feedback_files(results).items()}
     put(into.aside, STAMPS, json.encode(stamps))

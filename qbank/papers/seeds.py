@@ -1,5 +1,6 @@
 """An exam's seed, and how one seed gives other problems on each occasion."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
@@ -29,7 +30,9 @@ def exam_seed(path: Path, exam: Exam, given: int | None = None) -> int:
     kept, advice = seed_file(path), f"Put a line such as `seed = {new_seed()}` at the top of {path}."
     if not kept.exists():
         try:
-            kept.write_text(f"{new_seed()}\n", encoding="utf-8")
+            # Another build may have just kept one.
+            with suppress(FileExistsError), kept.open("x", encoding="utf-8") as file:
+                file.write(f"{new_seed()}\n")
         except OSError as error:
             raise QbankError(f"the exam has no seed, and {kept} cannot keep one ({error.strerror}). {advice}") from None
     try:
