@@ -62,11 +62,14 @@ def check_promises(question, spec):
 def key_is_right(question, data, conventions):
     true = truth(data, conventions)
     for part in question.parts:
-        for key, value in zip(data["answer"][part.name], true[part.name], strict=True):
+        tolerances = part.tolerances(question.answer[part.name], question.places)
+        for key, value, tolerance in zip(data["answer"][part.name], true[part.name], tolerances, strict=True):
             value = mpf(value)
             assert same(number(key), half_up(value, question.places)), (part.name, key, value)
             assert abs(number(key) - value) * 10**question.places < 0.49, "near a tie"
-            assert part.rounded or same(number(key), value), "called exact, but rounded"
+            assert tolerance or same(number(key), value), "called exact, but rounded"
+            assert part.rounded or not tolerance, "exact, but given a tolerance"
+            assert same(number(key), value) or abs(Decimal(key)) >= 10 * tolerance, "too small to mean anything"
 
 
 def working_is_true(question):
@@ -109,9 +112,10 @@ def options_are_named_mistakes(question):
         return
     for one, other in combinations(question.options, 2):
         assert any(
-            a != b and abs(a - b) >= 3 * part.tolerance(question.places)
+            a != b and abs(a - b) >= 3 * tolerance
             for part in question.parts
-            for a, b in zip(one.values[part.name], other.values[part.name], strict=True)
+            for tolerances in [part.tolerances(question.answer[part.name], question.places)]
+            for a, b, tolerance in zip(one.values[part.name], other.values[part.name], tolerances, strict=True)
         )
     for part in question.parts:
         assert (
@@ -136,6 +140,10 @@ def draw_is_worth_doing(data):
         if len(a) > 1:
             assert any(a), "a dead layer"
             assert layer["W"] != [list(column) for column in zip(*layer["W"], strict=True)], "symmetric"
+        if layer["activation"] == "relu" and index == len(problem["layers"]) > 1:
+            assert any(a), "a network that ends in 0"
+        if layer["activation"] == "tanh":
+            assert all(abs(before - after) > 0.01 for before, after in zip(z, a, strict=True)), "tanh changes nothing"
         if layer["activation"] in ("sigmoid", "tanh", "bipolar_sigmoid"):
             assert all(abs(value) < 0.98 for value in a) and (layer["activation"] != "sigmoid" or min(a) > 0.02)
 

@@ -57,6 +57,7 @@ class FixedProblem(Fixed):
         asked = replace(self.settled(spec), answer=self.kind(spec))
         problem = under(spec.conventions, self.problem) if isinstance(self.problem, Problem) else self.problem
         with at(f"question '{self.name}'"):
+            asked = replace(asked, places=self.solver.places_for(problem, asked))
             try:
                 posed = self.solver.pose(problem, asked, rng)
             except Exhausted:

@@ -1,10 +1,8 @@
 """A parametrised question is a `Calculation` whose solver is read from a file, so it keeps the same promises."""
 
-from collections.abc import Container, Mapping
-from decimal import Decimal, localcontext
+from collections.abc import Container
 from pathlib import Path
 
-import msgspec
 from numpy.random import Generator
 
 from qbank import limits
@@ -21,7 +19,7 @@ from qbank.content.text import counted
 from qbank.errors import QbankError, unknown
 from qbank.maths.notation import Notation
 from qbank.maths.work import Mistake, Values, Work
-from qbank.numbers import ARITHMETIC, Vector, plain, rounded
+from qbank.numbers import plain, rounded
 from qbank.questions.calculation import Calculation, Redraw, Wording
 from qbank.questions.family import Exhausted, RanOut, Unsuited
 from qbank.questions.question import AnswerKind, Part, Question
@@ -36,6 +34,7 @@ class Parametrised(OwnQuestion[Effort | None], Calculation[Effort | None, Drawn]
     keys = ("variables", "symbols", "conditions", "step", "find", "mistake", "places", "options")
     fixed = False
     problem_type = Drawn
+    names_near_misses = True  # the instructor listed each one
 
     def __init__(self, entry: Entry, file: Path) -> None:
         self.recipe = recipe = Recipe(entry)
@@ -119,6 +118,9 @@ class Parametrised(OwnQuestion[Effort | None], Calculation[Effort | None, Drawn]
         except Exhausted as error:
             raise QbankError(f"{self.file}: {error}") from None  # there is no other plan to try
 
+    def places(self, plan: Effort | None, spec: Spec) -> int:
+        return super().places(None, spec)
+
     def draw(self, plan: Effort | None, rng: Generator) -> Drawn:
         effort = plan or Effort()
         values = self.recipe.draw(effort, rng)
@@ -147,7 +149,7 @@ class Parametrised(OwnQuestion[Effort | None], Calculation[Effort | None, Drawn]
             (value,) = values[name]
             if not settled(value) and not formula.flat and name not in meant:
                 raise Redraw(f"the step {name} comes to 0, which hides the work")
-            if name in self.asked and settled(value) and not rounded(value, places):
+            if name in self.asked and settled(value) and not rounded(value, limits.PLACES):
                 raise Redraw(f"{name} rounds to 0")
 
     def believable(self, problem: Drawn, values: Values) -> bool:
@@ -167,17 +169,11 @@ class Parametrised(OwnQuestion[Effort | None], Calculation[Effort | None, Drawn]
         return Wording((*given, *self.image), given, (*explanation, Equations(self.formulas)), self.cue)
 
 
-def results_from(question: Question, answers: Mapping[str, Vector]) -> Values:
-    """What a recorded question's steps give if they go on from these answers. It needs no question file."""
-    drawn = msgspec.convert(question.data, Drawn)
-    values: dict[str, Decimal] = dict(drawn.values)
-    results: Values = {}
-    with localcontext(ARITHMETIC):
-        for name, text in drawn.steps.items():
-            value = Formula(text, values).value(values)
-            results[name] = (rounded(value, question.places),)
-            (values[name],) = answers.get(name, (value,))
-    return results
+def solve_recorded(problem: Drawn, work: Work) -> None:
+    """The steps as the record has them, which needs no question file."""
+    values = dict(problem.values)
+    for name, text in problem.steps.items():
+        (values[name],) = work.result(name, [work.let(name, Formula(text, values).value(values))])
 
 
 def _one_of(name: str, kind: str, known: list[str]) -> str:

@@ -77,7 +77,8 @@ def _written(question: Question, answer: Answer, brief: bool = False) -> str:
 def _comment(question: Question, answer: Answer) -> str:
     if answer.slips:
         return question.mistakes[answer.slips[0].mistake].label
-    return {"carried": "error carried forward", "blank": "not answered"}.get(answer.outcome, answer.outcome)
+    comments = {"carried": "error carried forward", "guessed": "no work leads to it", "blank": "not answered"}
+    return comments.get(answer.outcome, answer.outcome)
 
 
 def _review(marked: Marked) -> Iterator[Block]:
@@ -100,6 +101,8 @@ def _review(marked: Marked) -> Iterator[Block]:
 def _remark(question: Question, answer: Answer, told: set[str]) -> str:
     if answer.outcome == "carried":
         return "This follows from your earlier answer, so it earns its marks."
+    if answer.outcome == "guessed":
+        return "This is right, but it could be guessed, so it earns marks only with the part that it comes from."
     if not answer.entry.values:
         return ""
     if not answer.slips:

@@ -48,12 +48,14 @@ def field_of(question: Question, part: Part, entry: int = 0) -> Choices | Number
                 for name, verdict in zip(part.names, verdicts, strict=True)
             )
         )
-    alone = _one_number(question, part, entry)
+    key = question.answer[part.name]
+    tolerance, alone = part.tolerances(key, question.places)[entry], _one_number(question, part, entry)
+    part = replace(part, rounded=bool(tolerance), exact=())
     # A slip that leaves this number right is no mistake here. Slips that lie close together are diagnosed together.
     verdicts_of = {value: judge(alone, part, (value,)) for slip in alone.slips for value in slip.values[part.name]}
     return NumberBox(
-        question.answer[part.name][entry],
-        part.tolerance(question.places),
+        key[entry],
+        tolerance,
         tuple((value, explanation(question, verdict)) for value, verdict in verdicts_of.items() if not verdict.right),
         explanation(question, Verdict(False)),
     )

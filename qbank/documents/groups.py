@@ -73,8 +73,9 @@ def _most_telling(versions: Sequence[Question], index: int) -> int:
     for question in versions:
         part = question.parts[index]
         for slip in question.slips:
-            for entry, (value, key) in enumerate(zip(slip.values[part.name], question.answer[part.name], strict=True)):
-                spoilt[entry] += not part.matches((value,), (key,), question.places)
+            key = question.answer[part.name]
+            for entry, tolerance in enumerate(part.tolerances(key, question.places)):
+                spoilt[entry] += abs(slip.values[part.name][entry] - key[entry]) > tolerance
     return max(reversed(range(len(spoilt))), key=spoilt.__getitem__)
 
 

@@ -77,6 +77,6 @@ class Round:
         verdict = prompt.judge(part, values)
         if verdict.right or not self._failed:
             return verdict, False
-        from qbank.marking.carried import carried_forward  # slow to load, and the first question must not wait
+        from qbank.marking.carried import credits  # slow to load, and the first question must not wait
 
-        return verdict, carried_forward(self.question, part, self._answers, self.conventions)
+        return verdict, credits(self.question, self._answers, self.conventions)[part.name] == "carried"

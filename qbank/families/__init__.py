@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 # What a sheet covers unless told otherwise.
 FORWARD_PASS = ("neuron", "activation", "concept", "layer", "network", "augmented")
+# And the activations that most of its questions use, being those that a first course teaches.
+FIRST_ACTIVATIONS = {"easy": ("relu",), "medium": ("relu", "sigmoid"), "hard": ("sigmoid",)}
 
 
 @cache

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from operator import mul
 
 from msgspec.structs import replace
 from numpy.random import Generator
 
-from qbank.families._levels import LEVELS, Level, empty_layer, level_of
+from qbank.families._levels import LEVELS, STRAIGHT, Level, empty_layer, level_of
 from qbank.maths import mistakes as m
-from qbank.maths.activations import ACTIVATIONS, activate
+from qbank.maths.activations import ACTIVATIONS, activate, passes
 from qbank.maths.forward import forward, names_of
 from qbank.maths.given import checked
 from qbank.maths.notation import Conventions, Notation, layer_names, notation
@@ -23,6 +23,8 @@ from qbank.questions.question import AnswerKind, Part
 from qbank.questions.spec import Spec
 
 ROW_ATTEMPTS = 12
+CONSTANTS = ("alpha", "at_zero", "lr", "target")
+SUM_SHARE = 3  # of the marks, beside 1 for an activation that needs no calculator
 EDGE = Decimal("0.01")  # an output this near the end of its range is saturated
 
 SUM_MISTAKES = (
@@ -65,6 +67,7 @@ class Shape:
     sizes: tuple[int, ...]  # the inputs, then the neurons of each layer
     layers: tuple[Layer, ...]  # without weights
     level: Level
+    bent: tuple[int | None, ...] = ()  # for each piecewise layer, how many of its neurons change their z
 
     @property
     def weights(self) -> int:
@@ -72,7 +75,27 @@ class Shape:
 
 
 def shape_of(sizes: tuple[int, ...], activations: tuple[str, ...], spec: Spec, rng: Generator) -> Shape:
-    return Shape(sizes, tuple(empty_layer(name, spec, rng) for name in activations), level_of(spec, activations))
+    layers = tuple(empty_layer(name, spec, rng) for name in activations)
+    free = bool(spec.input_range or spec.weight_range or spec.bias_range)
+    bent = (_bent(name, neurons, len(layers), free, rng) for name, neurons in zip(activations, sizes[1:], strict=True))
+    return Shape(sizes, layers, level_of(spec, activations), tuple(bent))
+
+
+def _bent(activation: str, neurons: int, layers: int, free: bool, rng: Generator) -> int | None:
+    """It is the same in every version, since an output that is off or passed on is less work.
+
+    A user's `free` ranges may not reach both sides of 0, so that either must be tried.
+    """
+    if activation not in ("relu", "leaky_relu", "satlin"):
+        return None
+    if neurons > 1:
+        return (
+            pick((0, *[1 + neurons // 5] * 3, neurons * (activation == "leaky_relu")), rng)
+            if free
+            else 1 + neurons // 5
+        )
+    # A network that ends in 0 would throw away all the work before it.
+    return 0 if layers > 1 and activation != "leaky_relu" else int(rng.random() < 0.4)
 
 
 def output_activation(spec: Spec, rng: Generator, softmax: bool) -> str:
@@ -101,20 +124,21 @@ def draw_network(shape: Shape, rng: Generator) -> Problem:
         raise Redraw("the inputs are all the same")
     layers: list[Layer] = []
     a, work = x, Work(notation(Conventions()))
-    for neurons, empty in zip(shape.sizes[1:], shape.layers, strict=True):
-        W, b, z = zip(*(_draw_neuron(a, empty.activation, level, rng) for _ in range(neurons)), strict=True)
+    for neurons, empty, bent in zip_longest(shape.sizes[1:], shape.layers, shape.bent):
+        sides = [None] * neurons if bent is None else (rng.permutation(neurons) >= bent).tolist()
+        W, b, z = zip(*(_draw_neuron(a, empty.activation, side, level, rng) for side in sides), strict=True)
         layer = replace(empty, W=W, b=b)
         if not layers:
             _vet_signs(layer, x, level)
         a = activate(z, layer, layer_names(work.notation, 0, len(a), neurons), work)
         _vet_layer(layer, z, a, hidden=len(layers) + 1 < len(shape.layers))
-        if layer.activation == "satlin" and not any(0 < value < 1 for value in a) and rng.random() < 0.8:
-            raise Redraw("the satlin is clipped")  # or the answer would nearly always be 0 or 1
         layers.append(layer)
     return Problem(x, tuple(layers))
 
 
-def _draw_neuron(x: Vector, activation: str, level: Level, rng: Generator) -> tuple[Vector, Decimal, Decimal]:
+def _draw_neuron(
+    x: Vector, activation: str, passed: bool | None, level: Level, rng: Generator
+) -> tuple[Vector, Decimal, Decimal]:
     reason = ""
     for _ in range(ROW_ATTEMPTS):
         w, (b,) = level.weights.draw(len(x), rng), level.biases.draw(1, rng)
@@ -124,6 +148,10 @@ def _draw_neuron(x: Vector, activation: str, level: Level, rng: Generator) -> tu
             reason = f"the numbers saturate the {activation} (z must stay from {low} to {high})"
         elif min(abs(s), abs(s + b)) < EDGE / 100:
             reason = "a sum comes to 0, which hides a step"
+        elif abs(s + b) < STRAIGHT.get(activation, 0) or (activation == "satlin" and s + b == 1):
+            reason = f"z is so near 0 that the {activation} hardly changes it"
+        elif passed not in (None, passes(s + b, activation)):
+            reason = f"z falls on the wrong side of the {activation}"
         else:
             return w, b, s + b
     raise Redraw(reason)
@@ -173,6 +201,7 @@ def could_be_output(layer: Layer, a: Vector, z: Vector | None = None) -> bool:
 
 class Dense(Calculation[Shape, Problem]):
     problem_type = Problem
+    constants = CONSTANTS
     tags: tuple[str, ...] = ("forward_pass",)
 
     def draw(self, plan: Shape, rng: Generator) -> Problem:
@@ -190,18 +219,21 @@ class Dense(Calculation[Shape, Problem]):
     def parts(self, problem: Problem, kind: AnswerKind, notation: Notation) -> tuple[Part, ...]:
         last = len(problem.layers)
         names, activation = names_of(problem, last, notation), ACTIVATIONS[problem.layers[-1].activation]
+        share = 1 if activation.smooth or activation.name == "linear" else SUM_SHARE
         several = "s" if len(names.z) > 1 else ""
-        z = Part(f"z[{last}]", names.z_vector, f"the pre-activation{several}")
+        z = Part(f"z[{last}]", names.z_vector, f"the pre-activation{several}", share=share)
         a = Part(f"a[{last}]", names.a_vector, f"the output{several}", whole=activation.discrete)
         if kind == "choice":
-            # An output with two values cannot fill four options alone.
-            return (z, a) if activation.discrete else (a,)
+            # An output with two values cannot fill four options alone, and a lone 0 comes from any negative z.
+            lone = last == len(names.z) == 1 and activation.name in ("relu", "satlin")
+            return (z, a) if activation.discrete or lone else (a,)
         hidden = [
             Part(
                 f"a[{number}]",
                 names_of(problem, number, notation).a_vector,
                 f"layer {number}'s output",
                 whole=ACTIVATIONS[layer.activation].discrete,
+                share=share,
             )
             for number, layer in enumerate(problem.layers[:-1], 1)
         ]

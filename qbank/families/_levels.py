@@ -20,6 +20,8 @@ LIVE_RANGE: dict[str, tuple[Decimal, Decimal]] = {
     "softmax": (Decimal("-2.5"), Decimal("2.5")),
     "satlin": (Decimal("-1"), Decimal("2")),
 }
+# And nearer to 0 than this, it hardly bends, so that z would pass for its output.
+STRAIGHT = {"tanh": Decimal("0.35"), "bipolar_sigmoid": Decimal("0.2"), "sigmoid": Decimal("0.1")}
 MENTAL_RANGE = (Decimal(-25), Decimal(25))  # of z at the easy level, or a second layer would need paper
 
 

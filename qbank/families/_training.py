@@ -7,7 +7,7 @@ from decimal import Decimal
 from msgspec.structs import replace
 from numpy.random import Generator
 
-from qbank.families._dense import Shape, draw_network
+from qbank.families._dense import CONSTANTS, Shape, draw_network
 from qbank.families._levels import Level, empty_layer, overridden
 from qbank.families._losses import one_hot, squared_error, two_valued
 from qbank.maths import backward_mistakes as slip
@@ -59,6 +59,7 @@ class Training(Calculation[Plan, Problem]):
     tags = ("training",)
     variants = ("squared_error", "cross_entropy", "no_update")
     problem_type = Problem
+    constants = CONSTANTS
 
     def solve(self, problem: Problem, work: Work) -> None:
         train(problem, work)

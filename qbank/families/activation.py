@@ -10,9 +10,9 @@ from qbank.content.blocks import Equations, Paragraph
 from qbank.content.text import row_tex
 from qbank.families import _wording as say
 from qbank.families._dense import ACTIVATION_MISTAKES, SOFTMAX_MISTAKES, could_be_output, output_activation
-from qbank.families._levels import LIVE_RANGE, empty_layer
+from qbank.families._levels import LIVE_RANGE, STRAIGHT, empty_layer
 from qbank.maths import mistakes as m
-from qbank.maths.activations import ACTIVATIONS, activate
+from qbank.maths.activations import ACTIVATIONS, activate, bends, passes
 from qbank.maths.forward import names_of
 from qbank.maths.notation import Notation
 from qbank.maths.problem import Layer, Problem
@@ -33,6 +33,7 @@ class Plan:
     entries: int
     numbers: Numbers
     zero: bool  # one entry is 0, to test the value there
+    bent: int | None  # how many entries a piecewise activation changes
 
 
 class ActivationAlone(Calculation[Plan, Problem]):
@@ -73,7 +74,9 @@ class ActivationAlone(Calculation[Plan, Problem]):
             entries, numbers = (4, 5, 5)[grade], Numbers(-reach, reach, grade, factor=False)
         entries = spec.inputs or entries
         numbers = numbers.overridden("values of z", spec.input_range, spec.input_decimals)
-        return Plan(empty_layer(name, spec, rng), entries, numbers, activation.discrete and entries > 3)
+        even = name in ("relu", "leaky_relu", "satlin") and not spec.input_range
+        bent = (entries + (name == "satlin")) // 2 if even else None
+        return Plan(empty_layer(name, spec, rng), entries, numbers, activation.discrete and entries > 3, bent)
 
     def draw(self, plan: Plan, rng: Generator) -> Problem:
         size = range(plan.entries)
@@ -82,9 +85,13 @@ class ActivationAlone(Calculation[Plan, Problem]):
             z[pick(size, rng)] = ZERO
         if len(set(z)) < min(len(z), 5):
             raise Redraw("entries of z repeat")
+        if min(map(abs, z)) < STRAIGHT.get(plan.layer.activation, 0):
+            raise Redraw(f"z is so near 0 that the {plan.layer.activation} hardly changes it")
         two_sided = plan.numbers.signed and Decimal(plan.numbers.high) > 0 and plan.layer.activation != "softmax"
         if len(z) > 2 and two_sided and not min(z) < 0 < max(z):
             raise Redraw("z needs a positive and a negative entry")
+        if plan.bent is not None and sum(not passes(value, plan.layer.activation) for value in z) != plan.bent:
+            raise Redraw("too many or too few entries of z pass unchanged")
         identity = tuple(tuple(Decimal(i == j) for i in size) for j in size)
         return Problem(tuple(z), (replace(plan.layer, W=identity, b=(ZERO,) * len(z)),))
 
@@ -94,7 +101,7 @@ class ActivationAlone(Calculation[Plan, Problem]):
 
     def solve(self, problem: Problem, work: Work) -> None:
         (layer,), z = problem.layers, work.given(problem.x)
-        skipped = layer.activation != "linear" and work.slips(m.SKIPPED_ACTIVATION, ahead=1)
+        skipped = bends(z, layer) and work.slips(m.SKIPPED_ACTIVATION, ahead=1)
         work.result("a[1]", z if skipped else activate(z, layer, names_of(problem, 1, work.notation), work))
 
     def parts(self, problem: Problem, kind: AnswerKind, notation: Notation) -> tuple[Part, ...]:

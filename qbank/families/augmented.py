@@ -13,7 +13,7 @@ from qbank.content.text import matrix_tex
 from qbank.families import _wording as say
 from qbank.families._dense import ACTIVATION_MISTAKES, SOFTMAX_MISTAKES, Dense, Shape, one_layer
 from qbank.maths import mistakes as m
-from qbank.maths.activations import activate
+from qbank.maths.activations import activate, bends
 from qbank.maths.forward import add_up, multiply, names_of
 from qbank.maths.notation import Notation
 from qbank.maths.problem import Problem
@@ -31,6 +31,7 @@ ONE_LEFT_OUT = Mistake(
     "one_left_out",
     "the constant input left out",
     "That is what you get if the input vector is not extended, so one entry of each neuron has no partner.",
+    skips=True,
 )
 ONE_AT_WRONG_END = Mistake(
     "one_at_wrong_end",
@@ -120,7 +121,7 @@ class Augmented(Dense):
         if work.slips(BIAS_ADDED_AGAIN):
             z = tuple(value + bias for value, bias in zip(z, layer.b, strict=True))
         z = work.result("z[1]", z)
-        skipped = layer.activation != "linear" and work.slips(m.SKIPPED_ACTIVATION, ahead=1)
+        skipped = bends(z, layer) and work.slips(m.SKIPPED_ACTIVATION, ahead=1)
         work.result("a[1]", z if skipped else activate(z, layer, names, work))
 
     def wording(self, problem: Problem, values: Values, notation: Notation) -> Wording:

@@ -212,7 +212,8 @@ class Convolution(Calculation[Plan | Difficulty, Scan]):
 
 
 def _draw_sizes(level: Difficulty, rng: Generator) -> Scan:
-    size = tuple(rng.integers(36, 130, 2 if level == "hard" else 1).tolist())
+    """Not square: a mistake of method then spoils both sides, where one of arithmetic spoils one."""
+    size = tuple(rng.integers(36, 130, 2).tolist())
     kernel = pick((3, 5, 7, 9, 11), rng)
     problem = Scan(
         size=size,
@@ -224,7 +225,9 @@ def _draw_sizes(level: Difficulty, rng: Generator) -> Scan:
     window = problem.window
     if len(set(size)) < len(size):
         raise Redraw("the input is square")
-    if level != "easy" and not any((side + 2 * window.padding - window.span(0)) % window.stride for side in size):
+    if tuple(map(len, problem.starts)) == size:
+        raise Redraw("the output is the size of the input, which could be copied")
+    if level != "easy" and not all((side + 2 * window.padding - window.span(0)) % window.stride for side in size):
         raise Redraw("the stride divides exactly, which hides the rounding")
     return problem
 

@@ -137,7 +137,7 @@ class Gate(Calculation[Plan, Circuit]):
             return line if kind == "choice" and line else line + crossing
         z_name, a_name = neuron_symbols(problem, notation)
         z, gate = (
-            Part("z", z_name, "the column"),
+            Part("z", z_name, "the column", share=4),
             Part("gate", r"\text{gate}", "the name of the", whole=True, names=GATES),
         )
         if kind == "choice":

@@ -16,7 +16,7 @@ from qbank.families import _wording as say
 from qbank.families._losses import LOSSES, loss_formula, one_hot, squared_error, two_valued
 from qbank.maths import loss_mistakes as slip
 from qbank.maths import mistakes as m
-from qbank.maths.activations import ACTIVATIONS, activate
+from qbank.maths.activations import ACTIVATIONS, activate, bends
 from qbank.maths.activations import formula as formula_of
 from qbank.maths.given import checked_activation
 from qbank.maths.given_training import check_loss
@@ -86,6 +86,7 @@ class LossValue(Calculation[Plan, Outputs]):
     tags = ("training",)
     variants = ("squared_error", "mean_squared", "cross_entropy", "binary_cross_entropy", "softmax_cross_entropy")
     problem_type = Outputs
+    constants = ("alpha", "target")
     mistakes = (
         *(slip.LOG_TEN, slip.SUM_FOR_MEAN, slip.HALF_LOST, slip.HALF_ADDED, slip.MINUS_LOST, slip.MEAN_FOR_SUM),
         *(slip.LOG_TWO, slip.NOT_SQUARED, slip.ZEROS_LEFT_OUT, slip.TARGETS_IGNORED, slip.WRONG_CLASS),
@@ -216,7 +217,7 @@ def _outputs(problem: Outputs, work: Work) -> Vector:
     if problem.a:
         return work.given(problem.a)
     z = work.given(problem.z)
-    skipped = problem.activation != "linear" and work.slips(m.SKIPPED_ACTIVATION, ahead=1)
+    skipped = bends(z, problem.layer) and work.slips(m.SKIPPED_ACTIVATION, ahead=1)
     return work.result("a[1]", z if skipped else activate(z, problem.layer, problem.names(work.notation), work))
 
 

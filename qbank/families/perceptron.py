@@ -66,6 +66,7 @@ class Perceptron(Calculation[Plan, Epoch]):
     tags = ("training",)
     variants = ("perceptron", "delta")
     problem_type = Epoch
+    constants = ("lr",)
     mistakes = (
         m.FIXED_CHANGE,
         forward.AT_ZERO_FLIPPED,

@@ -1,91 +1,138 @@
-"""Error carried forward: a later part that is rightly worked from the student's own wrong answers."""
+"""Which parts of an answer earn marks. A later part does so only where it shows work on this paper.
 
-from collections.abc import Mapping
+An answer shows work if it could not have been written without reading the question. A right number does. A right 0 or
+1, and a wrong number that follows from an earlier one, could be written on any paper, so they need more behind them.
+"""
 
-import msgspec
-from msgspec.structs import replace
+from decimal import Decimal
+from typing import Literal
 
-from qbank import limits
-from qbank.bank.parametrised import results_from
-from qbank.families import family_named
-from qbank.marking.verdict import judge
+from qbank.marking.reworking import Reworking
+from qbank.marking.verdict import fitting_slips
 from qbank.maths.notation import Conventions
 from qbank.maths.work import Values
-from qbank.numbers import Vector
-from qbank.questions.calculation import Calculation
+from qbank.numbers import ONE, ZERO, decimals, unit
 from qbank.questions.question import Part, Question
-from qbank.questions.spec import Spec
+from qbank.questions.slips import is_class, last_digit_off
 
-NEAR = 20  # tolerances: a wider miss is never put down to rounding
+Credit = Literal["right", "carried", "guessed", "wrong"]
 
-
-def carried_forward(question: Question, part: Part, answers: Mapping[str, Vector], conventions: Conventions) -> bool:
-    """Whether the answer to `part`, which is not the key, follows from wrong answers to the parts before it.
-
-    `answers` holds the student's values by part name, for this part and any others that were answered.
-    """
-    earlier = [
-        each
-        for each in question.parts[: question.parts.index(part)]
-        if each.name in answers and not _trivial(question, each, part, answers)
-    ]
-    wrong = [
-        each for each in earlier if not each.accepts(answers[each.name], question.answer[each.name], question.places)
-    ]
-    if not wrong or part.conditions:
-        return False
-    # A student may go on from a right answer as they wrote it, or with the guard digits in their calculator.
-    ways = (wrong, earlier) if len(wrong) < len(earlier) else (wrong,)
-    return any(_follows(question, part, used, answers, conventions) for used in ways)
+CLOSE = Decimal("0.1")  # of the key's size
+CLOSE_BY_HAND, CLOSE_BY_CALCULATOR = Decimal("0.2"), Decimal("0.05")
+ROUND = (ZERO, Decimal("0.5"), ONE)
+BY_HAND = 15  # decimals; a result with more needs a calculator
 
 
-def _follows(
-    question: Question, part: Part, used: list[Part], answers: Mapping[str, Vector], conventions: Conventions
-) -> bool:
-    written, start = answers[part.name], {each.name: answers[each.name] for each in used}
-    result = _results(question, start, conventions).get(part.name, ())
-    if part.matches(written, result, question.places):
-        return True
-    tolerance = part.tolerance(question.places)
-    if len(result) != len(written) or any(abs(w - r) > NEAR * tolerance for w, r in zip(written, result, strict=True)):
-        return False
-    # A wrong answer had guard digits too. Allow what half a unit in each of its entries would change.
-    fine = replace(question, places=min(question.places + 3, limits.PLACES))
-    centre = _results(fine, start, conventions).get(part.name, result)
-    slack = [tolerance] * len(result)
-    for name in (each.name for each in used if each.rounded):
-        for index in range(len(start[name])):
-            nudged = tuple(value + (at == index) * tolerance / 2 for at, value in enumerate(start[name]))
-            moved = _results(fine, start | {name: nudged}, conventions).get(part.name, centre)
-            slack = [room + abs(m - c) for room, m, c in zip(slack, moved, centre, strict=False)]
-    return all(abs(w - c) <= room for w, c, room in zip(written, centre, slack, strict=False))
+def credits(question: Question, answers: Values, conventions: Conventions) -> dict[str, Credit]:
+    """For each part that was answered, by name."""
+    script = _Script(question, answers, Reworking(question, conventions))
+    return script.credits()
 
 
-def _trivial(question: Question, earlier: Part, later: Part, answers: Mapping[str, Vector]) -> bool:
-    """Whether an earlier answer takes the work out of the later part."""
-    values = answers[earlier.name]
-    if not any(values) and not earlier.names:
-        return True
-    all_alike = len(values) > 1 and len(set(values)) == 1  # softmax of [2, 2]
-    saturated = later.rounded and all(value == int(value) for value in answers[later.name])  # sigmoid of 100
-    # 1 and -1 are what a student writes without reading the question, unless the true value is thereabouts.
-    guessed = all(abs(v) == 1 for v in values) and any(
-        abs(v - k) > 1 for v, k in zip(values, question.answer[earlier.name], strict=True)
-    )
-    if earlier.whole or not (all_alike or saturated or guessed):
-        return False
-    return not judge(question, earlier, values).slips  # what a known slip gives was honestly come by
+class _Script:
+    def __init__(self, question: Question, answers: Values, reworking: Reworking) -> None:
+        self.question, self.answers, self.reworking = question, answers, reworking
+        self.worked: set[str] = set()  # the answers so far that show work, whether or not they earn marks
+        self.wrong: list[Part] = []
+
+    def credits(self) -> dict[str, Credit]:
+        found: dict[str, Credit] = {}
+        unproven: list[str] = []  # they follow from an earlier answer, but would on any paper
+        for part in (each for each in self.question.parts if each.name in self.answers):
+            name, key = part.name, self.question.answer[part.name]
+            if part.accepts(self.answers[name], key, self.question.places):
+                found[name] = "guessed" if self._is_guess(part) else "right"
+            elif self._follows(part, [each for each in self.wrong if each.name in self.worked]):
+                found[name] = "carried"
+            elif not self._follows(part, self.wrong):
+                found[name] = "wrong"
+            elif self._uses_the_paper(part) or self._needs_a_calculator(part):
+                # It is the proof of the steps that led to it.
+                found |= dict.fromkeys((*unproven, name), "carried")
+                self.worked.update(unproven)
+            else:
+                found[name] = "wrong"
+                unproven += [name] * (not self._is_copied(part))
+            if found[name] in ("right", "carried") or (found[name] == "wrong" and self._is_slip(part)):
+                self.worked.add(name)
+            if found[name] in ("carried", "wrong"):
+                self.wrong.append(part)
+        return found
+
+    def _follows(self, part: Part, wrong: list[Part]) -> bool:
+        """A student may go on from a right answer as they wrote it, or with the guard digits in their calculator."""
+        if not wrong or part.conditions:
+            return False
+        earlier = self.question.parts[: self.question.parts.index(part)]
+        right = [each for each in earlier if each.rounded and each.name in self.answers and each not in self.wrong]
+        ways = (wrong, wrong + right) if right else (wrong,)
+        return any(self.reworking.gives(part, self.answers[part.name], self._written(way)) for way in ways)
+
+    def _written(self, parts: list[Part]) -> Values:
+        return {part.name: self.answers[part.name] for part in parts}
+
+    def _is_slip(self, part: Part) -> bool:
+        """Whether a wrong answer is a known mistake, or so like the key that it was worked."""
+        values, key = self.answers[part.name], self.question.answer[part.name]
+        if part.names or len(values) != len(key):
+            return False
+        entries = list(zip(values, key, part.tolerances(key, self.question.places), strict=True))
+        right = [true for value, true, tolerance in entries if abs(value - true) <= tolerance]
+        if is_class(part, key):
+            like = len(right) == len(key) - 1 > 2
+        else:
+            like = sum(not _is_close(*entry) for entry in entries) <= sum(map(bool, right))
+        return like or (any(values) and bool(fitting_slips(self.question, part, self.answers)))
+
+    def _uses_the_paper(self, part: Part) -> bool:
+        """Whether it was worked with this paper's numbers: on a classmate's, the same answers would not lead to it."""
+        if is_class(part, self.question.answer[part.name]) or self._is_copied(part):
+            return False
+        neighbour, start = self.reworking.neighbour, self._written(self.wrong)
+        return bool(neighbour.result(part, start)) and not neighbour.gives(part, self.answers[part.name], start)
+
+    def _is_copied(self, part: Part) -> bool:
+        """Whether each entry is a round number, or one that is printed or written earlier, with its point anywhere."""
+        written = (value for each in self.wrong for value in self.answers[each.name])
+        seen, room = set(map(abs, (*ROUND, *self.reworking.given, *written))), 2 * unit(self.question.places)
+        return all(
+            any(abs(abs(value) - each) <= room or _digits(value) == _digits(each) for each in seen)
+            for value in self.answers[part.name]
+        )
+
+    def _needs_a_calculator(self, part: Part) -> bool:
+        """Such as the sigmoid of a sum that went wrong, unless that sum is far off or has a value known by heart."""
+        for each in (each for each in self.wrong if each.name not in self.worked):
+            for value, key in zip(self.answers[each.name], self.question.answer[each.name], strict=False):
+                if value != key and (each.rounded or abs(value - key) > max(ONE, abs(key)) or not 2 * value % 1):
+                    return False
+        result = self.reworking.result(part, self._written(self.wrong))
+        return any(decimals(value) > BY_HAND for value in result) and not self._is_copied(part)
+
+    def _is_guess(self, part: Part) -> bool:
+        """Whether a right answer is one that anyone might write, with no work shown in the part that it comes from."""
+        key = self.question.answer[part.name]
+        if not (part.names or all(value in (-1, 0, 1) for value in key)):
+            return False
+        earlier = self.question.parts[: self.question.parts.index(part)]
+        if all(each.name in self.worked for each in earlier):
+            return False
+        source = next((each for each in reversed(earlier) if self._depends(part, each)), None)
+        return source is not None and source.name not in self.worked
+
+    def _depends(self, part: Part, earlier: Part) -> bool:
+        key, true = self.question.answer[part.name], self.question.answer[earlier.name]
+        others = ([1 - value for value in true], [-100 * value for value in true], [100 * value for value in true])
+        return any(self.reworking.result(part, {earlier.name: tuple(other)}) not in ((), key) for other in others)
 
 
-def _results(question: Question, answers: Values, conventions: Conventions) -> Values:
-    """What the family's solver gets from these answers. Nothing, if it is not installed or cannot go on from them."""
-    try:
-        if question.source == question.family:  # an instructor's own, whose formulas are in the record
-            return results_from(question, answers)
-        family = family_named(question.family)
-        if not isinstance(family, Calculation):
-            return {}
-        spec = Spec(places=question.places, conventions=conventions)
-        return family.results(family.problem_of(question), spec, answers)
-    except (ArithmeticError, LookupError, ValueError, msgspec.ValidationError):
-        return {}
+def _is_close(value: Decimal, key: Decimal, tolerance: Decimal) -> bool:
+    """Nearly the key, or the key with one digit out by one, its sign lost or its point moved."""
+    miss = abs(value - key)
+    room = max(CLOSE * abs(key), min(CLOSE_BY_CALCULATOR if tolerance else CLOSE_BY_HAND, abs(key) / 2))
+    one_digit = miss == (CLOSE if tolerance else 1) and value != 0
+    return miss <= room or one_digit or last_digit_off(value, key, tolerance) or value in (-key, 10 * key, key / 10)
+
+
+def _digits(value: Decimal) -> tuple[int, ...]:
+    return value.normalize().as_tuple().digits

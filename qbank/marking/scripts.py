@@ -7,17 +7,16 @@ from typing import Literal
 
 from msgspec import Struct
 
-from qbank.marking.carried import carried_forward
+from qbank.marking.carried import credits
 from qbank.marking.cells import Entry, points_of, takes_mark
 from qbank.marking.items import Item
-from qbank.marking.verdict import Verdict, judge
+from qbank.marking.verdict import Verdict, fitting_slips, judge
 from qbank.maths.notation import Conventions
-from qbank.maths.work import Values
 from qbank.numbers import ZERO, rounded, trimmed
 from qbank.papers.record import Paper, Student
 from qbank.questions.question import Part, Question, Slip
 
-Outcome = Literal["right", "carried", "wrong", "blank", "marked"]
+Outcome = Literal["right", "carried", "guessed", "wrong", "blank", "marked"]
 
 
 class Answer(Struct, frozen=True, gc=False):
@@ -28,10 +27,11 @@ class Answer(Struct, frozen=True, gc=False):
     part: Part | None = None
     slips: tuple[Slip, ...] = ()  # that give it, the likeliest first
     failure: str = ""
+    near: bool = False
 
     @property
     def verdict(self) -> Verdict:
-        return Verdict(self.outcome == "right", self.slips, self.failure)
+        return Verdict(self.outcome == "right", self.slips, self.failure, self.near)
 
 
 class Marked(Struct, frozen=True, gc=False):
@@ -107,30 +107,13 @@ def _choice(question: Question, entry: Entry) -> Answer:
 
 def _parts(question: Question, entries: Sequence[Entry], conventions: Conventions) -> tuple[Answer, ...]:
     given = {part.name: entry.values for part, entry in zip(question.parts, entries, strict=True) if entry.values}
-    answers = []
+    answers, credit = [], credits(question, given, conventions)
     for part, entry in zip(question.parts, entries, strict=True):
         if not entry.values:
             answers.append(_unanswered(entry, part))
-        elif (verdict := judge(question, part, entry.values)).right:
-            answers.append(Answer(entry, "right", part))
-        elif carried_forward(question, part, given, conventions):
-            answers.append(Answer(entry, "carried", part))
+        elif credit[part.name] != "wrong":
+            answers.append(Answer(entry, credit[part.name], part))
         else:
-            answers.append(Answer(entry, "wrong", part, _borne_out(verdict, question, part, given), verdict.failure))
+            verdict, slips = judge(question, part, entry.values), fitting_slips(question, part, given)
+            answers.append(Answer(entry, "wrong", part, slips, verdict.failure, verdict.near))
     return tuple(answers)
-
-
-def _borne_out(verdict: Verdict, question: Question, part: Part, given: Values) -> tuple[Slip, ...]:
-    """The slips that fit the other parts too. A right z rules out every slip in the sum, whatever a is."""
-
-    def fitting(slips: tuple[Slip, ...], parts: tuple[Part, ...]) -> tuple[Slip, ...]:
-        answered = [each for each in parts if each.name in given]
-        return tuple(
-            slip
-            for slip in slips
-            if all(each.matches(given[each.name], slip.values[each.name], question.places) for each in answered)
-        )
-
-    index = question.parts.index(part)
-    possible = fitting(verdict.slips, question.parts[:index])
-    return fitting(possible, question.parts[index + 1 :]) or possible

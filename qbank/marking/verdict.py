@@ -2,27 +2,49 @@
 
 from msgspec import Struct
 
+from qbank.maths.work import Values
 from qbank.numbers import Vector
 from qbank.questions.question import Part, Question, Slip
+from qbank.questions.slips import like_arithmetic
 
 
 class Verdict(Struct, frozen=True, gc=False):
     right: bool
     slips: tuple[Slip, ...] = ()  # every known mistake that gives this answer, the commonest first
     failure: str = ""  # for a part with conditions, what goes wrong
+    near: bool = False  # only a last digit is wrong
 
 
 def judge(question: Question, part: Part, values: Vector) -> Verdict:
     if part.accepts(values, question.answer[part.name], question.places):
         return Verdict(True)
     slips = tuple(slip for slip in question.slips if part.matches(values, slip.values[part.name], question.places))
-    return Verdict(False, slips, next((each.failure for each in part.conditions if not each.holds(values)), ""))
+    failure = next((each.failure for each in part.conditions if not each.holds(values)), "")
+    return Verdict(False, slips, failure, like_arithmetic(part, values, question.answer[part.name], question.places))
+
+
+def fitting_slips(question: Question, part: Part, answers: Values) -> tuple[Slip, ...]:
+    """The slips that give a part's answer and fit the other parts. A right z rules out every slip in the sum."""
+
+    def fitting(slips: tuple[Slip, ...], parts: tuple[Part, ...]) -> tuple[Slip, ...]:
+        answered = [each for each in parts if each.name in answers]
+        return tuple(
+            slip
+            for slip in slips
+            if all(each.matches(answers[each.name], slip.values[each.name], question.places) for each in answered)
+        )
+
+    after = question.parts.index(part) + 1
+    possible = fitting(question.slips, question.parts[:after])
+    return fitting(possible, question.parts[after:]) or possible
 
 
 def explanation(question: Question, verdict: Verdict) -> str:
     """What to tell the student about a wrong answer, as text with maths."""
+    if verdict.near and not verdict.slips:
+        return "That is out by one or two in a last digit, as a slip in the arithmetic would leave it. Check each step."
     if not verdict.slips:
         return verdict.failure or "No single known mistake gives that. Check the arithmetic, a step at a time."
     first, *others = (question.mistakes[slip.mistake] for slip in verdict.slips)
     also = f" The same answer comes from: {'; '.join(each.label for each in others)}." if others else ""
-    return first.advice + also
+    return first.advice + also + " A slip in the arithmetic could give it too." * verdict.near

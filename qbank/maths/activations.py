@@ -182,6 +182,17 @@ def activation_named(name: str) -> Activation:
     return _BY_ANY_NAME[slug(name)]
 
 
+def passes(z: Decimal, activation: str) -> bool:
+    """Whether it is the activation's job to pass this value on as it is."""
+    if activation == "satlin":
+        return 0 <= z <= 1
+    return activation == "linear" or (activation in ("relu", "leaky_relu") and z >= 0)
+
+
+def bends(z: Vector, layer: Layer) -> bool:
+    return not all(passes(value, layer.activation) for value in z)
+
+
 def activate(z: Vector, layer: Layer, names: LayerNames, work: Work) -> Vector:
     """a = f(z), with its steps."""
     activation = ACTIVATIONS[layer.activation]

@@ -13,6 +13,7 @@ TARGET_LEFT_OUT = Mistake(
     "target_left_out",
     "target left out of the error",
     "That is what you get if the output alone is used as the error. Subtract the target from it.",
+    skips=True,
 )
 LOSS_FOR_ERROR = Mistake(
     "loss_for_error",
@@ -28,6 +29,7 @@ STOPPED_AT_OUTPUT = Mistake(
     "stopped_at_output",
     "chain stopped at the output",
     "That is what you get from the derivative with respect to $<a>$. Carry on through the activation to $<z>$.",
+    skips=True,
 )
 
 # The activation's derivative
@@ -61,6 +63,7 @@ HIDDEN_SLOPE_LEFT_OUT = Mistake(
     "hidden_slope_left_out",
     "hidden layer's derivative left out",
     "That is what you get if a hidden delta is not multiplied by $f'(<z>)$. Every layer has that factor.",
+    skips=True,
 )
 
 # Passing deltas back
@@ -74,6 +77,7 @@ WEIGHTS_LEFT_OUT = Mistake(
     "weights_left_out",
     "deltas passed back without the weights",
     "That is what you get if a delta goes back unweighted. Multiply it by the weight of the link that it crosses.",
+    skips=True,
 )
 BACK_TRANSPOSED = Mistake(
     "back_transposed",
@@ -102,6 +106,7 @@ INPUT_LEFT_OUT = Mistake(
     "input_left_out",
     "input left out of the gradient",
     "That is what you get if the delta alone is used. A weight's gradient is the delta times that weight's input.",
+    skips=True,
 )
 WEIGHT_FOR_INPUT = Mistake(
     "weight_for_input",
@@ -130,6 +135,7 @@ RATE_LEFT_OUT = Mistake(
     "rate_left_out",
     "learning rate left out",
     r"That is what you get if the whole gradient is subtracted. Multiply it by $\eta$ first.",
+    skips=True,
 )
 RATE_TWICE = Mistake(
     "rate_twice",

@@ -160,7 +160,7 @@ def _convolved(window: Matrix, kernel: Matrix, b: Decimal | None, work: Work) ->
 
 def _pooled(window: Matrix, problem: Scan, work: Work) -> Decimal:
     x = _entries(window, work)
-    if work.slips(m.SIGNS_IGNORED):
+    if min(x) < 0 and work.slips(m.SIGNS_IGNORED):
         x = tuple(map(abs, x))
     if len(x) == 1 or work.slips(m.CORNER_TAKEN):
         return x[0]

@@ -8,6 +8,7 @@ NOT_FLOORED = Mistake(
     "not_floored",
     "size not rounded down",
     "That is what you get if the fraction is kept. A window that does not fit is dropped, so round down.",
+    skips=True,
 )
 ROUNDED_UP = Mistake(
     "rounded_up",
@@ -18,6 +19,7 @@ STRIDE_IGNORED = Mistake(
     "stride_ignored",
     "stride ignored",
     "That is what you get if the window moves one cell at a time. It moves by the stride.",
+    skips=True,
 )
 ONE_SIDE_PADDED = Mistake(
     "one_side_padded",
@@ -28,6 +30,7 @@ PADDING_IGNORED = Mistake(
     "padding_ignored",
     "padding ignored",
     "That is what you get without the padding. It makes the input larger before the window starts.",
+    skips=True,
 )
 PADDING_SUBTRACTED = Mistake(
     "padding_subtracted",
@@ -48,6 +51,7 @@ FIRST_POSITION_MISSED = Mistake(
     "first_position_missed",
     "the + 1 left out",
     "That is what you get if you count only the moves. The window's first position gives an output too.",
+    skips=True,
 )
 ONE_ADDED_BEFORE_DIVIDING = Mistake(
     "one_added_before_dividing",
@@ -59,6 +63,7 @@ KERNEL_IGNORED = Mistake(
     "kernel_ignored",
     "window size ignored",
     "That is what you get if the size of the window is left out. The whole window must fit, so subtract it.",
+    skips=True,
 )
 KERNEL_ADDED = Mistake(
     "kernel_added",
@@ -80,6 +85,7 @@ DILATION_IGNORED = Mistake(
     "dilation ignored",
     "That is what you get if the kernel's entries are taken to be side by side. With dilation $d$, it spans $d(k - 1)"
     " + 1$ cells.",
+    skips=True,
 )
 DILATION_TIMES_KERNEL = Mistake(
     "dilation_times_kernel",
@@ -131,11 +137,13 @@ LAST_ROW_LEFT_OUT = Mistake(
     "last_row_left_out",
     "last row of the window left out",
     "That is what you get without the last row of each window. Every entry of the window counts.",
+    skips=True,
 )
 LAST_COLUMN_LEFT_OUT = Mistake(
     "last_column_left_out",
     "last column of the window left out",
     "That is what you get without the last column of each window. Every entry of the window counts.",
+    skips=True,
 )
 OUTPUT_TRANSPOSED = Mistake(
     "output_transposed",
@@ -171,6 +179,7 @@ SIGNS_IGNORED = Mistake(
     "signs_ignored",
     "minus signs ignored",
     "That is what you get if the minus signs are ignored. A negative entry counts as less than 0.",
+    skips=True,
 )
 CORNER_TAKEN = Mistake(
     "corner_taken",

@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from qbank.maths import mistakes as m
-from qbank.maths.activations import activate
+from qbank.maths.activations import activate, bends
 from qbank.maths.notation import LayerNames, Notation, layer_names
 from qbank.maths.problem import Layer, Problem
 from qbank.maths.terms import total
@@ -32,12 +32,12 @@ def forward(problem: Problem, work: Work) -> Vector:
         forgotten = number == last > 1 and work.slips(m.OUTPUT_BIAS_DROPPED, ahead=1)
         z = work.result(f"z[{number}]", sums if forgotten else add_bias(sums, layer.b, len(x), names, work))
 
-        bends = layer.activation != "linear"
-        if bends and work.slips(m.SKIPPED_ACTIVATION if number == last else m.Z_PASSED_ON, ahead=1):
+        linear = layer.activation == "linear"
+        if bends(z, layer) and work.slips(m.SKIPPED_ACTIVATION if number == last else m.Z_PASSED_ON, ahead=1):
             a = z
-        elif bends and work.slips(m.BIAS_AFTER_ACTIVATION):
+        elif not linear and work.slips(m.BIAS_AFTER_ACTIVATION):
             a = tuple(value + b for value, b in zip(activate(sums, layer, names, work), layer.b, strict=True))
-        elif bends and len(x) > 1 and layer.activation != "softmax" and work.slips(m.ACTIVATION_PER_PRODUCT):
+        elif not linear and len(x) > 1 and layer.activation != "softmax" and work.slips(m.ACTIVATION_PER_PRODUCT):
             activated = [activate(column, layer, names, work) for column in zip(*products, strict=True)]
             a = tuple(map(total, zip(*activated, layer.b, strict=True)))
         else:

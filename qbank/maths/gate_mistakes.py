@@ -25,6 +25,7 @@ WEIGHTS_IGNORED = Mistake(
     "weights_ignored",
     "inputs added without their weights",
     "That is what you get if the inputs are added as they are. Multiply each by its weight first.",
+    skips=True,
 )
 AND_OR_CONFUSED = Mistake(
     "and_or_confused",
@@ -36,6 +37,7 @@ INPUTS_FOR_HIDDEN = Mistake(
     "hidden layer skipped",
     "That is what you get if the inputs go straight to the output neuron. Its inputs are the outputs of the hidden "
     "neurons.",
+    skips=True,
 )
 HIDDEN_SWAPPED = Mistake(
     "hidden_swapped",
@@ -61,6 +63,7 @@ NEGATION_IGNORED = Mistake(
     "negation_ignored",
     "a NOT ignored",
     "That is what you get if a negated input gets a positive weight. An input under NOT must pull the sum down.",
+    skips=True,
 )
 FIRST_SIGN_REVERSED = Mistake(
     "first_sign_reversed",
@@ -170,11 +173,13 @@ NOT_DIVIDED = Mistake(
     "not_divided",
     "not divided by the weight",
     "That is what you get if you do not divide by the weight. The unknown must stand alone.",
+    skips=True,
 )
 INTERCEPT_NOT_DIVIDED = Mistake(
     "intercept_not_divided",
     "intercept not divided by the weight",
     "That is what you get if only the slope is divided by $w_{2}$. Divide every term by it.",
+    skips=True,
 )
 MULTIPLIED_NOT_DIVIDED = Mistake(
     "multiplied_not_divided",

@@ -18,6 +18,7 @@ LAST_OUTPUT_LEFT_OUT = Mistake(
     "last_output_left_out",
     "last output left out",
     "That is what you get without the last output. The loss has a term for each output.",
+    skips=True,
 )
 TARGETS_REVERSED = Mistake(
     "targets_reversed",
@@ -31,6 +32,7 @@ HALF_LOST = Mistake(
     "half_lost",
     "the half left out of the loss",
     r"That is what you get without the $\frac{1}{2}$. It halves the loss, and cancels the 2 in the derivative.",
+    skips=True,
 )
 HALF_SQUARED_TOO = Mistake(
     "half_squared_too",
@@ -51,6 +53,7 @@ NOT_SQUARED = Mistake(
     "not_squared",
     "errors not squared",
     "That is what you get from the sizes of the errors. Square each error before adding.",
+    skips=True,
 )
 DOUBLED_NOT_SQUARED = Mistake(
     "doubled_not_squared",
@@ -104,6 +107,7 @@ LOG_SKIPPED = Mistake(
     "log_skipped",
     "logarithm skipped",
     "That is what you get from the probabilities themselves. Take the logarithm of each one that counts.",
+    skips=True,
 )
 TARGETS_IGNORED = Mistake(
     "targets_ignored",
@@ -129,11 +133,13 @@ ZEROS_LEFT_OUT = Mistake(
     "zeros_left_out",
     "outputs with target 0 left out",
     r"That is what you get if a target of 0 costs nothing. In the binary loss it costs $-\ln(1 - <a>)$.",
+    skips=True,
 )
 ONES_LEFT_OUT = Mistake(
     "ones_left_out",
     "outputs with target 1 left out",
     r"That is what you get if a target of 1 costs nothing. It costs $-\ln(<a>)$.",
+    skips=True,
 )
 SQUARED_ERROR_USED = Mistake(
     "squared_error_used",

@@ -14,6 +14,7 @@ BIAS_DROPPED = Mistake(
     "bias_dropped",
     "<bias> left out",
     "That is what you get without the <bias>. <Add|Subtract> it after summing the products.",
+    skips=True,
 )
 BIAS_SUBTRACTED = Mistake(
     "bias_subtracted",
@@ -54,11 +55,13 @@ TERM_LEFT_OUT = Mistake(
     "term_left_out",
     "last product left out",
     "That is what you get without the last product. The sum has one product for each input.",
+    skips=True,
 )
 FIRST_TERM_LEFT_OUT = Mistake(
     "first_term_left_out",
     "first product left out",
     "That is what you get without the first product. The sum has one product for each input.",
+    skips=True,
 )
 ADDED_NOT_MULTIPLIED = Mistake(
     "added_not_multiplied",
@@ -69,6 +72,7 @@ SKIPPED_ACTIVATION = Mistake(
     "skipped_activation",
     "activation skipped",
     "That is $<z>$, the value before the activation. One step remains: apply the activation to it.",
+    skips=True,
 )
 ACTIVATION_PER_PRODUCT = Mistake(
     "activation_per_product",
@@ -97,6 +101,7 @@ Z_PASSED_ON = Mistake(
     "z_passed_on",
     "$<z>$ passed on in place of $<a>$",
     "That is what you get if a hidden layer passes on $<z>$. The next layer receives $<a>$, after the activation.",
+    skips=True,
 )
 HIDDEN_ACTIVATION_REUSED = Mistake(
     "hidden_activation_reused",
@@ -112,11 +117,13 @@ STOPPED_EARLY = Mistake(
     "stopped_early",
     "stopped a layer early",
     "That is the output of the layer before the last. It still has to go through the output layer.",
+    skips=True,
 )
 OUTPUT_BIAS_DROPPED = Mistake(
     "output_bias_dropped",
     "last layer's <bias> left out",
     "That is what you get without the <bias> of the last layer. Every layer has its own.",
+    skips=True,
 )
 
 # Activations
@@ -135,21 +142,25 @@ RECIPROCAL_SKIPPED = Mistake(
     "reciprocal_skipped",
     "stopped at the denominator",
     "That is the denominator, $1 + e^{-<z>}$. One step remains: divide by it.",
+    skips=True,
 )
 STOPPED_AT_EXPONENTIAL = Mistake(
     "stopped_at_exponential",
     "stopped at $e^{-<z>}$",
     "That is $e^{-<z>}$. Two steps remain: add 1, then divide by the result.",
+    skips=True,
 )
 ONE_NOT_ADDED = Mistake(
     "one_not_added",
     "1 left out of the denominator",
     "That is what you get if the denominator is $e^{-<z>}$ alone. It is $1 + e^{-<z>}$.",
+    skips=True,
 )
 EXPONENTIAL_SKIPPED = Mistake(
     "exponential_skipped",
     "exponential left out",
     "That is what you get with $-<z>$ in place of $e^{-<z>}$. Raise $e$ to that power before adding 1.",
+    skips=True,
 )
 SLOPE_USED = Mistake(
     "derivative_used",
@@ -160,6 +171,7 @@ SHIFT_LEFT_OUT = Mistake(
     "shift_left_out",
     "final $-1$ left out",
     "That is what you get without the last step. After dividing 2 by the denominator, subtract 1.",
+    skips=True,
 )
 FACTOR_LEFT_OUT = Mistake(
     "factor_left_out",
@@ -200,6 +212,7 @@ SLOPE_IGNORED = Mistake(
     "slope_ignored",
     "leaky slope ignored",
     "That is plain ReLU. Leaky ReLU multiplies a negative $<z>$ by the slope, so it does not reach 0.",
+    skips=True,
 )
 SLOPE_SIGN_LOST = Mistake(
     "slope_sign_lost",
@@ -275,11 +288,13 @@ NOT_NORMALISED = Mistake(
     "not_normalised",
     "softmax not normalised",
     "Those are the exponentials. Divide each by their sum, so that the outputs add up to 1.",
+    skips=True,
 )
 NO_EXPONENTIALS = Mistake(
     "no_exponentials",
     "softmax without exponentials",
     "That is what you get if each entry is divided by the sum of the entries. Take exponentials first.",
+    skips=True,
 )
 NEGATED_LOGITS = Mistake(
     "negated_logits",

@@ -8,6 +8,7 @@ BIASES_LEFT_OUT = Mistake(
     "biases_left_out",
     "<biases|thresholds> left out",
     "That is what you get without the <biases|thresholds>. Each neuron or filter has one, and it is learnt too.",
+    skips=True,
 )
 ONE_BIAS_PER_LAYER = Mistake(
     "one_bias_per_layer",
@@ -40,16 +41,19 @@ OUTPUT_BIASES_LEFT_OUT = Mistake(
     "output_biases_left_out",
     "output layer's <biases|thresholds> left out",
     "That is what you get if the last layer has no <biases|thresholds>. It has them like any other.",
+    skips=True,
 )
 LAST_LAYER_LEFT_OUT = Mistake(
     "last_layer_left_out",
     "last layer left out",
     "That is what you get without the last layer. Its parameters are learnt too.",
+    skips=True,
 )
 FIRST_LAYER_LEFT_OUT = Mistake(
     "first_layer_left_out",
     "first layer left out",
     "That is what you get without the first layer. The connections from the inputs have weights too.",
+    skips=True,
 )
 SIZES_ADDED = Mistake(
     "sizes_added",
@@ -79,6 +83,7 @@ CHANNELS_LEFT_OUT = Mistake(
     "channels_left_out",
     "input channels left out",
     "That is what you get if a filter covers one channel. It reaches through every channel of its input.",
+    skips=True,
 )
 FILTERS_LEFT_OUT = Mistake(
     "filters_left_out",
@@ -114,6 +119,7 @@ POOLING_IGNORED = Mistake(
     "pooling_ignored",
     "pooling ignored",
     "That is what you get if pooling leaves the size as it was. It shrinks the height and the width.",
+    skips=True,
 )
 FLATTENED_ONE_CHANNEL = Mistake(
     "flattened_one_channel",

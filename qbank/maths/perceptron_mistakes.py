@@ -68,6 +68,7 @@ RATE_LEFT_OUT = Mistake(
     "rate_left_out",
     "learning rate left out",
     r"That is what you get without the learning rate. Multiply every change by $\eta$.",
+    skips=True,
 )
 INPUT_SIGN_LOST = Mistake(
     "input_sign_lost",
@@ -84,6 +85,7 @@ BIAS_NOT_UPDATED = Mistake(
     "bias_not_updated",
     "<bias> not updated",
     "That is what you get if the <bias> never changes. It learns with the weights.",
+    skips=True,
 )
 BIAS_MOVED_BACKWARDS = Mistake(
     "bias_moved_backwards",
@@ -94,9 +96,11 @@ LAST_EXAMPLE_SKIPPED = Mistake(
     "last_example_skipped",
     "last update left out",
     "That is what you get without the update for the last example. It is part of the epoch too.",
+    skips=True,
 )
 FIRST_UPDATE_ONLY = Mistake(
     "first_update_only",
     "stopped after the first update",
     "That is what you get if you stop after the first update. Carry on through all the examples.",
+    skips=True,
 )

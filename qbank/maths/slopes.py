@@ -4,6 +4,7 @@ from collections.abc import Callable
 from decimal import Decimal
 
 from qbank.maths import backward_mistakes as m
+from qbank.maths.activations import bends
 from qbank.maths.notation import LayerNames, Notation
 from qbank.maths.piecewise import slope
 from qbank.maths.problem import Layer
@@ -42,7 +43,7 @@ def through_activation(
     by_a: Vector, z: Vector, a: Vector, layer: Layer, hidden: bool, names: LayerNames, work: Work
 ) -> Vector:
     """The deltas ∂L/∂z of a layer, from its ∂L/∂a."""
-    if layer.activation != "linear" and work.slips(m.HIDDEN_SLOPE_LEFT_OUT if hidden else m.STOPPED_AT_OUTPUT, ahead=1):
+    if bends(z, layer) and work.slips(m.HIDDEN_SLOPE_LEFT_OUT if hidden else m.STOPPED_AT_OUTPUT, ahead=1):
         return by_a
     if layer.activation != "sigmoid" and work.slips(m.SIGMOID_SLOPE_USED, ahead=1):
         return tuple(g * value * (1 - value) for g, value in zip(by_a, a, strict=True))

@@ -130,10 +130,10 @@ class _Packer:
 
     def _numbers(self, prompt: Prompt, part: Part) -> dict[str, Any]:
         question, key = prompt.question, prompt.question.answer[part.name]
-        tolerance = part.tolerance(question.places)
 
         def ranges(values: Vector) -> str:
-            return " ".join(f"{plain(value - tolerance)}:{plain(value + tolerance)}" for value in values)
+            pairs = zip(values, part.tolerances(values, question.places), strict=True)
+            return " ".join(f"{plain(value - tolerance)}:{plain(value + tolerance)}" for value, tolerance in pairs)
 
         return {
             "name": sentence(f"${part.symbol}$"),

@@ -7,13 +7,14 @@ from msgspec.structs import replace
 
 from qbank import limits
 from qbank.errors import QbankError
-from qbank.families import FORWARD_PASS, family_named
+from qbank.families import FIRST_ACTIVATIONS, FORWARD_PASS, family_named
 from qbank.papers.streams import stream
 from qbank.questions.family import Exhausted, Family, RanOut, Unsuited
 from qbank.questions.question import DIFFICULTIES, Difficulty, Question
 from qbank.questions.spec import Spec
 
 USUAL_COUNT = 10
+OTHERS = 5  # one question in so many of the usual sheet takes any of its level's activations
 PLANS = 12  # shapes and activations to try before a slot is given up
 
 
@@ -71,6 +72,8 @@ def draw_sheet(
     while (slot := len(questions)) < count:
         family = families[slot % len(families)]
         at_level = replace(spec, difficulty=spec.difficulty or _climb(slot, count))
+        if not names and not spec.activation and not spec.alpha and slot % OTHERS != OTHERS - 1:
+            at_level = replace(at_level, activation=FIRST_ACTIVATIONS[at_level.level])
         try:
             questions.append(draw_question(family, at_level, taken, seed, "sheet", slot))
         except RanOut as error:

@@ -1,19 +1,24 @@
 """A family of calculations. A subclass says how to draw, solve and word a problem; this keeps the promises."""
 
 from abc import abstractmethod
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from decimal import localcontext
+from functools import cached_property
+from itertools import islice
+from operator import itemgetter
 from typing import Generic
 
 import msgspec
 from msgspec.structs import replace
-from numpy.random import Generator
+from numpy.random import Generator, default_rng
 
+from qbank import limits
 from qbank.content.text import counted
 from qbank.maths.notation import Notation, notation
 from qbank.maths.work import Values, Work
-from qbank.numbers import ARITHMETIC, Vector, all_rounded
+from qbank.numbers import ARITHMETIC, all_rounded
 from qbank.questions.choice import candidates, choose
 from qbank.questions.family import Exhausted, Family, PlanT, RanOut, fingerprint
 from qbank.questions.question import AnswerKind, Part, Question
@@ -25,6 +30,9 @@ __all__ = ["Calculation", "Redraw", "Wording"]
 
 ATTEMPTS = 400  # failed draws in a row before giving up
 EFFORT = 30_000  # and numbers drawn in them
+TRIAL_DRAWS = 7  # from which a plan's places are settled
+MOST_LOOKED_AT = 4  # problems, for one whose mistakes are clear of the key
+UNCLEAR = 0.07  # the share of its mistakes that need not be
 REPEAT = "every problem that fits has been used"
 
 
@@ -34,6 +42,8 @@ class Redraw(Exception):
 
 class Calculation(Family[PlanT], Generic[PlanT, ProblemT]):
     problem_type: type[ProblemT]
+    constants: tuple[str, ...] = ()  # the problem's fields that many papers share, such as a learning rate
+    names_near_misses = False  # a mistake is named even if it lands where a wrong last digit would
 
     @abstractmethod
     def draw(self, plan: PlanT, rng: Generator) -> ProblemT:
@@ -72,11 +82,12 @@ class Calculation(Family[PlanT], Generic[PlanT, ProblemT]):
     def question(self, plan: PlanT, spec: Spec, rng: Generator, taken: Container[str]) -> Question:
         reasons = Counter[str]()
         with localcontext(ARITHMETIC):
+            spec = replace(spec, places=self.places(plan, spec))
             draws = self._sound_draws(plan, spec, rng, taken, reasons)
             if self.kind(spec) == "choice":
                 question = self._choice(draws, spec, rng, reasons)
             else:
-                question = next((self._written_up(solved, spec) for solved in draws), None)
+                question = self._clearest(draws, spec)
         if question is not None:
             return question
         what = f"{spec.level} {self.name} question"
@@ -86,10 +97,39 @@ class Calculation(Family[PlanT], Generic[PlanT, ProblemT]):
             f"no {what} fits: {reasons.most_common(1)[0][0]}. Change the sizes, ranges, decimals or places."
         )
 
+    def places(self, plan: PlanT, spec: Spec) -> int:
+        """Those asked for, or more if most of the plan's answers would be too small to mean anything at those."""
+        asked = (plan, spec.places, self.kind(spec))
+        known = next((places for each, places in tuple(self._places) if each == asked), None)
+        if known is None:
+            needed = sorted(islice(self._places_needed(plan, spec), TRIAL_DRAWS)) or [spec.places]
+            known = needed[len(needed) // 2]
+            self._places.appendleft((asked, known))
+        return known
+
+    @cached_property
+    def _places(self) -> deque[tuple[object, int]]:
+        return deque(maxlen=64)
+
+    def _places_needed(self, plan: PlanT, spec: Spec) -> Iterator[int]:
+        """The same stream serves every version, so that they all ask for the same places."""
+        rng = default_rng(0)
+        for _ in range(min(ATTEMPTS, EFFORT // self.size(plan)) // 8):
+            with suppress(Redraw):
+                solved = self._solved(self.draw(plan, rng), spec)
+                self.vet(solved.problem, solved.work.values, limits.PLACES)
+                yield solved.places_needed()
+
+    def places_for(self, problem: ProblemT, spec: Spec) -> int:
+        """The same, for a given problem."""
+        with localcontext(ARITHMETIC):
+            return self._solved(problem, spec).places_needed()
+
     def pose(self, problem: ProblemT, spec: Spec, rng: Generator | None = None) -> Question:
         """The question on a given problem, whether or not it would have been drawn. A choice needs `rng`."""
         with localcontext(ARITHMETIC):
             solved = self._solved(problem, spec)
+            solved.allow_for_rounding()
             solved.find_slips(self.mistakes)
             if rng is None or self.kind(spec) != "choice":
                 return self._written_up(
@@ -100,10 +140,10 @@ class Calculation(Family[PlanT], Generic[PlanT, ProblemT]):
                 raise Exhausted(f"{self._too_few(spec)}. Ask for a number answer, fewer options or more places.")
             return question
 
-    def results(self, problem: ProblemT, spec: Spec, answers: Mapping[str, Vector] | None = None) -> Values:
-        """Every result, rounded. With `answers`, later results follow from those in place of the true ones."""
+    def results(self, problem: ProblemT, spec: Spec) -> Values:
+        """Every result, rounded."""
         with localcontext(ARITHMETIC):
-            work = Work(notation(spec.conventions), answers=answers)
+            work = Work(notation(spec.conventions))
             self.solve(problem, work)
             return {name: all_rounded(values, spec.places) for name, values in work.values.items()}
 
@@ -111,6 +151,21 @@ class Calculation(Family[PlanT], Generic[PlanT, ProblemT]):
         """The problem of a question from this family, as `solve` takes it."""
         stored = question.data if question.problem is None else msgspec.to_builtins(question.problem)
         return msgspec.convert(stored, self.problem_type)
+
+    def _clearest(self, draws: Iterable[Solved[ProblemT]], spec: Spec) -> Question | None:
+        """A question that names no mistake for what may be plain arithmetic, and loses few by that."""
+        seen = []
+        for solved in islice(draws, MOST_LOOKED_AT):
+            unclear = [slip for slip in solved.like_arithmetic() if slip.mistake != spec.shows]
+            seen.append((len(unclear) / (len(solved.slips) or 1), solved, unclear))
+            if seen[-1][0] <= UNCLEAR:
+                break
+        if not seen:
+            return None
+        _, solved, unclear = min(seen, key=itemgetter(0))
+        if not self.names_near_misses:
+            solved.slips = [slip for slip in solved.slips if slip not in unclear]
+        return self._written_up(solved, spec)
 
     def _choice(
         self, draws: Iterable[Solved[ProblemT]], spec: Spec, rng: Generator, reasons: Counter[str], given: bool = False
@@ -146,11 +201,15 @@ class Calculation(Family[PlanT], Generic[PlanT, ProblemT]):
 
     def _vet(self, solved: Solved[ProblemT], spec: Spec) -> None:
         self.vet(solved.problem, solved.work.values, spec.places)
+        if solved.places_needed() > spec.places:
+            raise Redraw(f"the answer is too small to show at {counted(spec.places, 'place')}")
         if solved.near_a_tie():
             raise Redraw("the answer lies on a rounding tie")
         if not solved.survives_rounding():
             raise Redraw(f"rounding each step to {counted(spec.places, 'place')} would lose the mark")
         solved.find_slips(self.mistakes)
+        if needless := next((each for each in solved.needless if each.skips), None):
+            raise Redraw(f"the mistake {needless.name} would give the right answer")
         if spec.shows and not any(
             each.alone and each.mistake == spec.shows for each in candidates(solved, self.believable)
         ):

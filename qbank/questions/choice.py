@@ -65,7 +65,7 @@ def _lottery(
 def candidates(solved: Solved[ProblemT], believable: Callable[[ProblemT, Values], bool]) -> list[Candidate]:
     """The slips, as they would do for options."""
     wrong, last, places = [joined(slip.values) for slip in solved.slips], solved.parts[-1].name, solved.places
-    tolerances = tuple(part.tolerance(places) for part in solved.parts for _ in solved.key[part.name])
+    tolerances = tuple(each for part in solved.parts for each in part.tolerances(solved.key[part.name], places))
     _, *apart = stand_alone([joined(solved.key), *wrong], tolerances, places)
     digits = max(map(decimals, solved.work.values[last]))
 

@@ -1,5 +1,6 @@
 """A finished question. It holds all that printing and marking need, and is saved whole in the record."""
 
+from collections.abc import Iterable
 from decimal import Decimal
 from functools import reduce
 from operator import ge, gt, le, lt
@@ -7,6 +8,7 @@ from string import ascii_lowercase
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from qbank.content.blocks import Block, Step
 from qbank.content.figures import Figure
@@ -49,6 +51,7 @@ class Part(Struct, frozen=True, omit_defaults=True, gc=False):
     share: int = 1  # of the question's points
     conditions: tuple[Condition, ...] = ()  # if any, these decide what is right, and the key is one example
     rounded: bool = False  # the key is not exact
+    exact: tuple[int, ...] = ()  # the entries of a rounded key that are exact all the same, counted from 0
     step: int = 0  # the step of the solution that completes it
 
     @property
@@ -56,8 +59,19 @@ class Part(Struct, frozen=True, omit_defaults=True, gc=False):
         """`the output $a$`."""
         return f"{self.words} ${self.symbol}$".strip()
 
-    def tolerance(self, places: int) -> Decimal:
-        return ZERO if self.whole else unit(places)
+    def inexact(self, entries: Iterable[bool]) -> "Part":
+        """The part, with these entries of its key marked as rounded too."""
+        rounded = [new or (self.rounded and at not in self.exact) for at, new in enumerate(entries)]
+        if not any(rounded):
+            return self
+        return replace(self, rounded=True, exact=tuple([at for at, each in enumerate(rounded) if not each]))
+
+    def tolerances(self, key: Vector, places: int) -> Vector:
+        """One unit in the last place for each entry that was rounded, or less where that would reach 0."""
+        if self.whole or not self.rounded:
+            return (ZERO,) * len(key)
+        one = unit(places)
+        return tuple([ZERO if at in self.exact else one / 2 if abs(k) == one else one for at, k in enumerate(key)])
 
     def accepts(self, values: Vector, key: Vector, places: int) -> bool:
         """Whether these values are right."""
@@ -67,10 +81,9 @@ class Part(Struct, frozen=True, omit_defaults=True, gc=False):
 
     def matches(self, values: Vector, key: Vector, places: int) -> bool:
         """Whether two answers are the same, within the tolerance."""
-        tolerance = self.tolerance(places)
-        if len(values) != len(key) or (key and abs(values[0] - key[0]) > tolerance):
+        if len(values) != len(key) or (key and abs(values[0] - key[0]) > unit(places)):
             return False  # most answers differ at once, and marking compares a great many
-        return all(abs(v - k) <= tolerance for v, k in zip(values, key, strict=True))
+        return all(abs(v - k) <= each for v, k, each in zip(values, key, self.tolerances(key, places), strict=True))
 
     def tex(self, values: Vector) -> str:
         if self.names:

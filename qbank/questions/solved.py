@@ -3,17 +3,20 @@
 from collections.abc import Callable, Iterable
 from decimal import Decimal, localcontext
 from itertools import chain
+from operator import ne
 from typing import Generic, TypeVar
 
 from qbank import limits
 from qbank.maths.notation import Notation
 from qbank.maths.work import Mistake, Values, Work
-from qbank.numbers import Vector, all_rounded, near_tie
+from qbank.numbers import Vector, all_rounded, decimals, near_tie, unit
 from qbank.questions.question import Part, Slip
+from qbank.questions.slips import starts_like_arithmetic
 
 ProblemT = TypeVar("ProblemT")
 
 SLIP_DIGITS = 38  # enough for any wrong answer that is kept, and quicker than the full precision
+LEAST_UNITS = 10  # in the last place of a rounded key, so that it has two significant figures
 
 
 def joined(values: Values) -> Vector:
@@ -33,6 +36,8 @@ class Solved(Generic[ProblemT]):
         self._solve = solve
         self.work = Work(notation)  # the true pass
         self.key = self.answer(self.work)
+        self.parts = tuple(part.inexact(map(ne, self.key[part.name], self.work.values[part.name])) for part in parts)
+        self.needless: list[Mistake] = []  # mistakes that give the key
         self.slips: list[Slip] = []
 
     def answer(self, work: Work) -> Values:
@@ -46,12 +51,34 @@ class Solved(Generic[ProblemT]):
     def near_a_tie(self) -> bool:
         return any(near_tie(value, self.places) for part in self.parts for value in self.work.values[part.name])
 
-    def survives_rounding(self) -> bool:
-        """Whether a student who rounds every step to the stated places still gets the mark."""
+    def places_needed(self) -> int:
+        """The fewest places, from those asked for, at which every value is exact or has two significant figures."""
+        values = [value for part in self.parts if part.rounded for value in self.work.values[part.name] if value]
+        needed = (
+            min(decimals(value), 1 - value.adjusted())
+            for value in values
+            if abs(value) < LEAST_UNITS * unit(self.places)
+        )
+        return max([self.places, *(each for each in needed if each <= limits.PLACES)])
+
+    def rounded_by_hand(self) -> Values | None:
+        """What a student gets who rounds every step to the stated places."""
         try:
-            return self.is_right(self.answer(Work(self.notation, places=self.places)))
+            return self.answer(Work(self.notation, places=self.places))
         except ArithmeticError:
-            return False
+            return None
+
+    def survives_rounding(self) -> bool:
+        return (answer := self.rounded_by_hand()) is not None and self.is_right(answer)
+
+    def allow_for_rounding(self) -> None:
+        """Give a tolerance to any exact value that honest rounding would miss. A drawn problem is redrawn instead."""
+        answer = self.rounded_by_hand() or self.key
+        self.parts = tuple(part.inexact(map(ne, self.key[part.name], answer[part.name])) for part in self.parts)
+
+    def like_arithmetic(self) -> list[Slip]:
+        """The slips that a student could not be blamed for, since a wrong last digit explains them as well."""
+        return [each for each in self.slips if starts_like_arithmetic(self.parts, each.values, self.key, self.places)]
 
     def find_slips(self, mistakes: Iterable[Mistake]) -> None:
         with localcontext(prec=SLIP_DIGITS):
@@ -60,7 +87,9 @@ class Solved(Generic[ProblemT]):
                     answer = self.answer(Work(self.notation, mistake))
                 except ArithmeticError:
                     continue  # a student whose slip divides by zero notices it
-                if not self.is_right(answer) and self._could_be_written(answer):
+                if self.is_right(answer):
+                    self.needless.append(mistake)
+                elif self._could_be_written(answer):
                     self.slips.append(Slip(mistake.name, answer, self.work.chances[mistake.name]))
 
     def _could_be_written(self, answer: Values) -> bool:

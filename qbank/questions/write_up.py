@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import not_
 from typing import Any
 
 import msgspec
@@ -88,7 +89,7 @@ def _working(solved: Solved[Any]) -> tuple[tuple[Step, ...], tuple[Part, ...]]:
             continue  # a small number was carried as 0
         if answer == solved.key and (steps := work.written(solved.key, solved.places)):
             return steps, tuple(
-                replace(part, rounded=not all(work.is_exact(part.name, solved.places)), step=work.reached[part.name])
+                replace(part.inexact(map(not_, work.is_exact(part.name, solved.places))), step=work.reached[part.name])
                 for part in solved.parts
             )
     raise QbankError("the answer is too sensitive to rounding to be worked by hand. Try other --places.")

@@ -1,0 +1,101 @@
+"""Working a recorded question again, from a student's own earlier answers."""
+
+import re
+from collections.abc import Callable, Container
+from decimal import Decimal, localcontext
+from functools import cached_property
+from typing import Any
+
+import msgspec
+
+from qbank.bank.parametrised import solve_recorded
+from qbank.bank.recipe import Drawn
+from qbank.families import family_named
+from qbank.maths.notation import Conventions, notation
+from qbank.maths.work import Values, Work
+from qbank.numbers import ARITHMETIC, Vector, decimals, unit
+from qbank.questions.calculation import Calculation
+from qbank.questions.question import Part, Question
+
+NEAR = 20  # tolerances: a wider miss is never put down to rounding
+
+_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+
+
+class Reworking:
+    """It gives no results if the family is not installed, or cannot go on from the answers."""
+
+    def __init__(self, question: Question, conventions: Conventions, renumbered: bool = False) -> None:
+        self.question, self.conventions, self.renumbered = question, conventions, renumbered
+
+    @cached_property
+    def given(self) -> set[Decimal]:
+        """The numbers of the problem."""
+        return set(map(Decimal, re.findall(rf'"({_NUMBER.pattern})"', msgspec.json.encode(self._data).decode())))
+
+    @cached_property
+    def neighbour(self) -> "Reworking":
+        """The same question with other numbers, as on a classmate's paper."""
+        return Reworking(self.question, self.conventions, renumbered=True)
+
+    def result(self, part: Part, answers: Values, places: int | None = None) -> Vector:
+        """Unrounded, or with every step rounded to `places`."""
+        work = Work(notation(self.conventions), places=places, answers=answers)
+        try:
+            solve, problem = self._solver
+            with localcontext(ARITHMETIC):
+                solve(problem, work)
+            return work.values[part.name]
+        except (ArithmeticError, LookupError, ValueError, msgspec.ValidationError):
+            return ()
+
+    def gives(self, part: Part, written: Vector, answers: Values) -> bool:
+        """Whether a student who goes on from these answers, and rounds as asked, can get what is written."""
+        places, result = self.question.places, self.result(part, answers)
+        if len(result) != len(written):
+            return False
+        rounded = not part.whole and (part.rounded or max(map(decimals, result)) > places)
+        tolerance = unit(places) * rounded
+        misses = [abs(value - each) for value, each in zip(written, result, strict=True)]
+        # The key is rounded once, which moves it by up to half a unit more.
+        room = [tolerance * Decimal("1.5")] * len(result)
+        if max(misses) <= room[0] or max(misses) > NEAR * tolerance:
+            return max(misses) <= room[0]
+        # The earlier answers had guard digits, and the steps since may have been rounded.
+        others = [self.result(part, answers, places)]
+        for name in (each.name for each in self.question.parts if each.rounded and each.name in answers):
+            for index in range(len(answers[name])):
+                nudged = tuple(value + (at == index) * tolerance / 2 for at, value in enumerate(answers[name]))
+                others.append(self.result(part, answers | {name: nudged}))
+        for other in filter(None, others):
+            room = [each + abs(moved - value) for each, moved, value in zip(room, other, result, strict=True)]
+        return all(miss <= each for miss, each in zip(misses, room, strict=True))
+
+    @cached_property
+    def _data(self) -> Any:
+        return msgspec.to_builtins(self.question.problem or self.question.data)
+
+    @cached_property
+    def _solver(self) -> tuple[Callable[[Any, Work], None], Any]:
+        solve: Callable[[Any, Work], None]
+        if self.question.source == self.question.family:  # an instructor's own, whose formulas are in the record
+            solve, problem_type, constants = solve_recorded, Drawn, ("steps",)
+        elif isinstance(family := family_named(self.question.family), Calculation):
+            solve, problem_type, constants = family.solve, family.problem_type, family.constants  # type: ignore[assignment]
+        else:
+            raise LookupError
+        data = _mapped(self._data, _other, constants) if self.renumbered else self._data
+        return solve, msgspec.convert(data, problem_type)
+
+
+def _other(number: Decimal) -> Decimal:
+    return number * Decimal("1.3") + Decimal("0.07")
+
+
+def _mapped(data: Any, change: Callable[[Decimal], Decimal], kept: Container[str] = ()) -> Any:
+    """A problem's JSON data, in which decimals are strings, with each changed unless its key is kept."""
+    if isinstance(data, dict):
+        return {key: value if key in kept else _mapped(value, change, kept) for key, value in data.items()}
+    if isinstance(data, list | tuple):
+        return [_mapped(each, change, kept) for each in data]
+    return str(change(Decimal(data))) if isinstance(data, str) and _NUMBER.fullmatch(data) else data
