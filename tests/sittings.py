@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from support import run
 
 from qbank.families._given import given_problem
+from qbank.marking.carried import credits
 from qbank.marking.columns import question_columns
 from qbank.papers.exam import draw_exam
 from qbank.papers.exam_file import read_exam
@@ -49,6 +50,10 @@ def cells(number, question, mistake=None):
         return {str(number): next(option.label for option in question.options if option.mistake == mistake)}
     values = next((slip.values for slip in question.slips if slip.mistake == mistake), question.answer)
     return dict(zip(question_columns(number, question), typed_parts(question, values), strict=True))
+
+
+def carried_forward(question, part, answers, conventions):
+    return credits(question, answers, conventions)[part.name] == "carried"
 
 
 def typed_parts(question, values):

@@ -15,7 +15,10 @@ from qbank.numbers import decimals, rounded, unit
 from qbank.questions.spec import Spec
 
 D = Decimal
-CONSTANTS = [D(each) for each in ["0", "1", "-1", "2", "-2", "3", "5", "-5", "10", "100", "0.5", "-0.5", "0.1", "0.25", "0.3", "0.0001", "0.001", "0.125"]]
+CONSTANTS = [
+    *map(D, (0, 1, -1, 2, -2, 3, 5, -5, 10, 100)),
+    *(D(n) / 10**4 for n in (5000, -5000, 1000, 2500, 3000, 1, 10, 1250)),
+]
 
 
 def share(question, answers):

@@ -4,11 +4,11 @@ import pytest
 from given_problems import check_against_oracle, numbers, values_of, wrong_answers
 from hypothesis import given
 from hypothesis import strategies as st
+from sittings import carried_forward
 from support import drawn
 
 from qbank.api.solve import solve
 from qbank.errors import QbankError
-from qbank.marking.carried import carried_forward
 from qbank.maths.notation import Conventions
 
 # Hagan, Demuth, Beale and De Jesús, Neural Network Design, solved problem P4.4.
@@ -68,9 +68,11 @@ def test_every_version_has_as_many_updates_and_ties(level):
 
 
 def test_weights_that_follow_from_wrong_errors_are_carried_forward():
-    question = solve(SMALL).question
-    e = tuple(map(Decimal, (1, 0, -1)))
-    for w, follows in (("-0.5 0.5", True), ("-0.5 1", False)):
+    question = solve(
+        {"family": "perceptron", "x": [[2, 3], [-3, 4]], "target": [0, 0], "w": [0.7, 0.1], "lr": 0.2}
+    ).question
+    e = tuple(map(Decimal, (1, -1)))  # so w = [0.7 + 0.4 + 0.6, 0.1 + 0.6 - 0.8]
+    for w, follows in (("1.7 -0.1", True), ("1.7 0.3", False)):
         answers = {"e": e, "w": tuple(map(Decimal, w.split()))}
         assert carried_forward(question, question.parts[1], answers, Conventions()) == follows
 

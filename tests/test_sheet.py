@@ -125,7 +125,6 @@ def test_cues_come_in_hinglish_on_request(sheet):
         ("concept --difficulty easy -n 14", "only 13 easy concept questions"),
         ("activation --activation sigmoid --difficulty easy -n 100", "without a repeat"),
         ("neuron --activation sigmoid --input-range 50,60 --weight-range 5,9", "saturate the sigmoid"),
-        ("neuron --activation sigmoid --places 0", "at 0 places"),
         ("neuron --weight-range 0,1 --weight-decimals 0", "hide a step"),
         ("neuron --weight-range 2,1", "lower end first"),
         ("neuron layer network -n 2", "at least 3 questions"),

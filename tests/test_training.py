@@ -13,11 +13,11 @@ from oracles.backprop import loss_of, trained
 from oracles.network import forward
 from promises import working_is_true
 from pytest import approx
+from sittings import carried_forward
 from support import drawn, refusal
 
 from qbank import QbankError, solve
 from qbank.families import family_named
-from qbank.marking.carried import carried_forward
 from qbank.maths.notation import Conventions
 from qbank.maths.problem import Loss
 from qbank.questions.question import DIFFICULTIES

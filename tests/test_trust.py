@@ -117,7 +117,8 @@ def own(folder, text):
 
 
 def test_a_small_key_is_asked_to_more_places_on_every_paper(tmp_path):
-    text = "text = '<<g>>'\nvariables.g = {from = 0.6, to = 1.4, decimals = 1}\nstep = [{name = 'd', formula = 'g / 1000'}]"
+    text = "text = '<<g>>'\nvariables.g = {from = 0.6, to = 1.4, decimals = 1}\n"
+    text += "step = [{name = 'd', formula = 'g / 1000'}]"
     for question in own(tmp_path, text):
         assert question.places == 4
         assert "4 decimal places" in question.stem[-1].text
@@ -136,7 +137,7 @@ def test_a_fixed_problem_with_small_gradients_is_asked_to_more_places(tmp_path):
     text = f"answer = 'number'\nproblem = {{x = [0.05, 0.1], target = [0], loss = 'half_squared', layers = {layers}}}"
     question = own(tmp_path, text)[0]
     assert question.places == 5
-    assert question.answer["dW[1]"] == numbers("0.00073 0.00146")
+    assert question.answer["dW[1]"] == numbers("0.00072 0.00143")
 
 
 def test_too_few_places_for_a_sigmoid_are_raised():

@@ -11,7 +11,7 @@ from qbank.bank.formulas import Formula
 from qbank.bank.functions import settled
 from qbank.bank.own import OwnQuestion
 from qbank.bank.prose import Prose, checked_blocks, checked_text
-from qbank.bank.recipe import Drawn, Effort, Recipe
+from qbank.bank.recipe import EFFORT, Drawn, Effort, Recipe
 from qbank.bank.tex import checked_maths
 from qbank.bank.variables import PLACEHOLDER, filled, placeholders, usual_symbol
 from qbank.content.blocks import Equations
@@ -119,7 +119,7 @@ class Parametrised(OwnQuestion[Effort | None], Calculation[Effort | None, Drawn]
             raise QbankError(f"{self.file}: {error}") from None  # there is no other plan to try
 
     def places(self, plan: Effort | None, spec: Spec) -> int:
-        return super().places(None, spec)
+        return super().places(Effort(EFFORT // 4), spec)
 
     def draw(self, plan: Effort | None, rng: Generator) -> Drawn:
         effort = plan or Effort()

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 
 from msgspec import Struct
@@ -32,8 +32,8 @@ class Drawn(Struct, frozen=True):
 
 @dataclass
 class Effort:
-    left: int = EFFORT
-    failure: str = "its formulas are too long to try more draws"
+    left: int = field(default=EFFORT, compare=False)
+    failure: str = field(default="its formulas are too long to try more draws", compare=False)
 
 
 class Recipe:
