@@ -64,8 +64,9 @@ def entries(question):
     return [(part, entry, key) for part in question.parts for entry, key in enumerate(question.answer[part.name])]
 
 
-def tolerance(question, part):
-    return Decimal(0) if part.whole else Decimal(1).scaleb(-question.places)
+def tolerance(question, part, entry):
+    exact = part.whole or not part.rounded or entry in part.exact
+    return Decimal(0) if exact else Decimal(1).scaleb(-question.places)
 
 
 def trials(question, part, entry):
@@ -73,13 +74,13 @@ def trials(question, part, entry):
     key, unit = question.answer[part.name][entry], Decimal(1).scaleb(-question.places)
     centres = {key, *(slip.values[part.name][entry] for slip in question.slips)}
     values = {centre + unit * Decimal(step) for centre in centres for step in ("-2", "-1.1", "-1", "0", "1", "1.1")}
-    return [(f"{value:f}", abs(value - key) <= tolerance(question, part)) for value in values]
+    return [(f"{value:f}", abs(value - key) <= tolerance(question, part, entry)) for value in values]
 
 
 def wrong_values(question, part, entry):
     key = question.answer[part.name][entry]
     values = [(slip.values[part.name][entry], question.mistakes[slip.mistake]) for slip in question.slips]
-    return [(value, mistake) for value, mistake in values if abs(value - key) > tolerance(question, part)]
+    return [(value, mistake) for value, mistake in values if abs(value - key) > tolerance(question, part, entry)]
 
 
 def check_classes(question, part, box):

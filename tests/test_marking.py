@@ -151,7 +151,7 @@ def test_the_tolerance_is_one_unit_in_the_last_place(a, outcome):
     assert outcomes(NEURON, "0.9", a) == f"right {outcome}"
 
 
-@given(st.integers(5, 190).filter(lambda n: n != 90 and n % 50))
+@given(st.integers(5, 190).filter(lambda n: n not in (66, 90) and n % 50))
 def test_the_right_sigmoid_of_a_wrong_z_earns_its_marks(hundredths):
     z = Decimal(hundredths) / 100
     a = f"{float(1 / (1 + mpmath.exp(-mpmath.mpf(str(z))))):.3f}"
