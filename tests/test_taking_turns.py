@@ -114,6 +114,15 @@ def test_a_killed_command_leaves_no_lock_and_the_next_clears_up(tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["exam.toml", "questions.toml", "roster.csv"]
 
 
+def test_a_script_with_workers_and_no_guard_does_not_wait_for_itself(tmp_path):
+    exam_file(tmp_path)
+    script = "import qbank; qbank.exam('exam.toml', format='json', output='out', workers=1)"
+    (tmp_path / "script.py").write_text(script, encoding="utf-8")
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    done = subprocess.run([sys.executable, "script.py"], cwd=tmp_path, env=environment, capture_output=True, timeout=99)
+    assert b"workers needs an `if __name__" in done.stderr and not (tmp_path / "out").exists()
+
+
 def test_many_turns_never_overlap_though_the_folder_comes_and_goes(tmp_path):
     def turn(_):
         with writing_to(tmp_path / "out") as into:

@@ -122,6 +122,8 @@ def output_folder(output: str | Path | None, name: str) -> AbstractContextManage
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
     """The lock is the system's, so it ends with its process."""
+    from multiprocessing import current_process
+
     from filelock import FileLock, Timeout
 
     lock, vanished = FileLock(folder / LOCK), 0
@@ -130,7 +132,9 @@ def _locked(folder: Path) -> Iterator[None]:
             folder.mkdir(parents=True, exist_ok=True)
             lock.acquire(timeout=1)
         except Timeout:
-            continue
+            # A worker that runs its parent's script again as it starts would wait for that parent for ever.
+            if getattr(current_process(), "_inheriting", False):
+                raise QbankError('a script with workers needs an `if __name__ == "__main__":` guard.') from None
         except (FileExistsError, FileNotFoundError):
             # A command that fails takes away the folder that it made, even while we wait for it.
             if (vanished := vanished + 1) > RETRIES:
