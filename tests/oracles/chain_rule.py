@@ -14,12 +14,17 @@ FROM_OUTPUT = {
     "tanh": lambda a: 1 - a**2,
     "bipolar_sigmoid": lambda a: (1 - a**2) / 2,
 }
-# Where the output's delta is a - y.
-CANCELLING = (("binary_cross_entropy", "sigmoid"), ("cross_entropy", "softmax"))
+# Losses and activations whose derivatives cancel, so that a student never writes f'(z).
+CANCELLING = (("binary_cross_entropy", "sigmoid"), ("cross_entropy", "sigmoid"), ("cross_entropy", "softmax"))
 
 
 def array(numbers):
     return np.frompyfunc(number, 1, 1)(np.array(numbers, object))
+
+
+def over(targets, outputs):
+    """A target of 0 has no term in the loss, even where its output is 0."""
+    return array([y and y / a for y, a in zip(targets, outputs, strict=True)])
 
 
 def slopes(z, a, layer, mistake):
@@ -52,12 +57,13 @@ def output_deltas(problem, z, a, cost, mistake):
     if name.endswith("squared"):
         by_output = (a - y) * 2 / {"squared": 1, "half_squared": 2, "mean_squared": len(a)}[name]
     else:
-        by_output = (a - y) / (a * (1 - a)) if name == "binary_cross_entropy" else -y / a
+        by_output = -over(y, a) + (over(1 - y, 1 - a) if name == "binary_cross_entropy" else 0)
     by_output = instead(mistake, by_output * scale, loss_for_error=np.full(len(a), cost))
     if mistake == "stopped_at_output":
         return by_output
     if (name, layer["activation"]) in CANCELLING:
-        return (a - y) * instead(mistake, scale, slope_twice=a * (1 - a))
+        delta = y * (a - 1) if (name, layer["activation"]) == ("cross_entropy", "sigmoid") else a - y
+        return delta * instead(mistake, scale, slope_twice=a * (1 - a))
     return through_activation(by_output, z, a, layer, mistake)
 
 

@@ -61,7 +61,7 @@ def pooled(window, kind, x, mistake):
     )
 
 
-def pooling_regions(x, views, stride, mistake):
+def pooling_regions(x, views, stride, gap, mistake):
     """The cells behind each output, row by row."""
     rows, columns, height, width = views.shape
     match mistake:
@@ -70,7 +70,8 @@ def pooling_regions(x, views, stride, mistake):
         case "columns_pooled":
             return list(x.T[:, None])
         case "window_too_wide":
-            return [x[i * stride :, j * stride :][: height + 1, : width + 1] for i, j in np.ndindex(rows, columns)]
+            onward = (x[i * stride :: gap, j * stride :: gap] for i, j in np.ndindex(rows, columns))
+            return [cells[: height + 1, : width + 1] for cells in onward]
     return list(views.reshape(-1, height, width))
 
 
@@ -80,14 +81,17 @@ def truth(question, conventions, mistake):
     size = kernel.shape if kernel.size else (problem["kernel_size"] * 2)[:2]
     stride = problem.get("stride", size[0] if "pool" in problem else 1)
     moves = stride, problem.get("padding", 0), problem.get("dilation", 1)
-    if not x.size and mistake is None:
-        return {"size": windows(np.zeros((problem["size"] * 2)[:2], bool), size, *moves).shape[: len(problem["size"])]}
     if not x.size:
-        return {"size": printed(side(n, k, *moves, mistake) for n, k in zip(problem["size"], size, strict=False))}
+        grid = (problem["size"] * 2)[:2]
+        if mistake is None:
+            sides = windows(np.zeros(grid, bool), size, *moves).shape[:2]
+        else:
+            sides = printed(side(n, k, *moves, mistake) for n, k in zip(grid, size, strict=True))
+        return {"size": sides[: 1 if len(set(grid)) == len(set(size)) == 1 else 2]}
 
     views = misplaced_windows(x, size, *moves, mistake)
     if "pool" in problem:
-        regions = pooling_regions(x, views, stride, mistake)
+        regions = pooling_regions(x, views, stride, problem.get("dilation", 1), mistake)
         y = np.reshape([pooled(each, problem["pool"], x, mistake) for each in regions], views.shape[:2])
     else:
         y = convolved(views, kernel, Fraction(str(problem.get("b", 0))), mistake)

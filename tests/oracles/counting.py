@@ -15,7 +15,7 @@ def feature_maps(problem, mistake):
         k, p = layer["kernel_size"], layer.get("padding", 0)
         s = layer.get("stride", k if "pool" in layer else 1)
         if "pool" in layer:
-            channels = instead(mistake, channels, channels_pooled=channels // s)
+            channels = instead(mistake, channels, channels_pooled=max(channels // k, 1))
         else:
             filters = layer["filters"]
             channels = instead(mistake, filters, channels_kept=channels, channels_multiplied=filters * channels)
@@ -76,9 +76,8 @@ def count(problem, maps, widths, mistake):
     return {"weights": [weights], "biases": [biases], "total": [weights + biases]}
 
 
-def dense_shapes(problem, widths, product, mistake):
-    asked, batch = problem["layer"], problem.get("batch", 1)
-    layer = asked + instead(mistake, 0, layer_before=-1, layer_after=1)
+def dense_shapes(asked, widths, batch, product, mistake):
+    layer = instead(mistake, asked, layer_before=max(asked - 1, 1), layer_after=min(asked + 1, len(widths) - 1))
     inputs, neurons = widths[layer - 1], widths[layer]
     inputs = instead(mistake, inputs, network_inputs_reused=widths[0], bias_inside_weights=inputs + 1)
     neurons = instead(mistake, neurons, network_outputs_used=widths[-1])
@@ -110,6 +109,8 @@ def counted(problem, conventions, mistake):
     flattened = prod(instead(mistake, maps[-1], flattened_one_channel=maps[-1][:2]))
     widths = [flattened, *problem.get("neurons", [])]
     values = {f"shape[{number}]": shape for number, shape in enumerate(maps)} | {"flattened": [flattened]}
-    if "layer" in problem:
-        return values | dense_shapes(problem, widths, conventions["product"], mistake)
-    return values | count(problem, maps, widths, mistake)
+    if problem.get("find") != "shapes":
+        return count(problem, maps, widths, mistake)
+    for layer in range(1, len(widths)):
+        values |= dense_shapes(layer, widths, problem.get("batch", 1), conventions["product"], mistake)
+    return values

@@ -1,5 +1,7 @@
 """By running the neuron on every row of its truth table."""
 
+from fractions import Fraction
+
 import numpy as np
 
 from oracles import instead
@@ -10,6 +12,8 @@ __all__ = ["truth", "works"]
 
 
 def name_of(on):
+    if len(on) == 2:
+        return "NOT" if on == [True, False] else "other"
     odd = [row.bit_count() % 2 == 1 for row in range(len(on))]
     rest = len(on) - 1
     patterns = {
@@ -51,28 +55,28 @@ def table(question, conventions, mistake):
 
 
 def boundary(problem, mistake):
-    """The line through (p, 0) and (0, c)."""
+    """The line through (p, 0) and (0, c). Each number is a top and a bottom, since an upright line has no slope."""
     (w1, w2), (b,) = exact(problem["w"]), exact([problem["b"]])
     b = instead(mistake, b, bias_dropped=0, bias_subtracted=-b, bias_per_input=2 * b)
-    level = instead(mistake, 0, boundary_at_half=exact(["0.5"])[0], boundary_at_one=1)
-    slope, c, p = -w1 / w2, (level - b) / w2, (level - b) / w1
-    slope, c, p = instead(
+    right_side = instead(mistake, 0, boundary_at_half=Fraction(1, 2), boundary_at_one=1) - b
+    slope, c, p = (-w1, w2), (right_side, w2), (right_side, w1)
+    line = instead(
         mistake,
-        (slope, c, p),
-        slope_sign_lost=(-slope, c, p),
-        intercept_sign_lost=(slope, -c, -p),
-        both_signs_lost=(-slope, -c, -p),
-        slope_inverted=(-w2 / w1, c, p),
-        slope_of_weights=(w2 / w1, c, p),
-        intercepts_swapped=(slope, p, c),
-        weights_reversed=(-w2 / w1, p, c),
-        not_divided=(-w1, -b, -b),
-        intercept_not_divided=(slope, -b, p),
-        multiplied_not_divided=(-w1 * w2, -b * w2, -b * w1),
+        [slope, c, p],
+        slope_sign_lost=[(w1, w2), c, p],
+        intercept_sign_lost=[slope, (b, w2), (b, w1)],
+        both_signs_lost=[(w1, w2), (b, w2), (b, w1)],
+        slope_inverted=[(-w2, w1), c, p],
+        slope_of_weights=[(w2, w1), c, p],
+        intercepts_swapped=[slope, p, c],
+        weights_reversed=[(-w2, w1), p, c],
+        intercept_inverted=[slope, (-w2, b), (-w1, b)],
+        not_divided=[(-w1, 1), (-b, 1), (-b, 1)],
+        intercept_not_divided=[slope, (-b, 1), p],
+        multiplied_not_divided=[(-w1 * w2, 1), (-b * w2, 1), (-b * w1, 1)],
     )
-    if mistake == "intercept_inverted":
-        c, p = -w2 / b, -w1 / b
-    return {"slope": printed([slope]), "intercept": printed([c]), "x1_intercept": printed([p])}
+    named = zip(("slope", "intercept", "x1_intercept"), line, strict=True)
+    return {name: printed([top / bottom]) for name, (top, bottom) in named if bottom}
 
 
 def truth(question, conventions, mistake):

@@ -44,8 +44,7 @@ def shows(mistake, answer, key, problem, conventions):
         edge = (max if more else min)(s for s, t in zip(sums, target, strict=True) if (t == 1) != more)
         return [a != t for a, t in zip(got, target, strict=True)] == [s == edge for s in sums]
 
-    scales = set(w / right_w)
-    scale = scales.pop() if len(scales) == 1 and b == right_b else None
+    scale = abs(w).sum() / abs(right_w).sum()
     match mistake:
         case "bias_sign_confused":
             return outputs(w, -b, problem, conventions) == target
@@ -60,11 +59,11 @@ def shows(mistake, answer, key, problem, conventions):
         case "negation_ignored":
             return is_neuron(abs(right_w))
         case "unit_weights":
-            return is_neuron(right_w / abs(right_w))
+            return is_neuron((each > 0) - (each < 0) for each in right_w)
         case "weights_too_large":
-            return scale is not None and scale > 1
+            return is_neuron(scale * right_w) and scale > 1
         case "weights_too_small":
-            return scale is not None and 0 < scale < 1
+            return is_neuron(scale * right_w) and scale < 1
         case "weight_signs_reversed":
             return is_neuron(-right_w)
         case "first_sign_reversed":
