@@ -5,7 +5,7 @@ from pathlib import Path
 
 from timing import Case
 
-from qbank.outputs.templates import BUILT_IN
+from qbank.render.templates import BUILT_IN
 
 
 def cases(work: Path) -> list[Case]:

@@ -21,8 +21,8 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 import numpy as np
 from promises import kinds_of_question
 
+from qbank.exams.streams import stream
 from qbank.families import family_named
-from qbank.papers.streams import stream
 from qbank.questions import options
 from qbank.questions.calculation import Calculation
 from qbank.questions.family import Exhausted

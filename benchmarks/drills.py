@@ -6,8 +6,8 @@ from pathlib import Path
 from msgspec.json import encode
 from timing import Case
 
-from qbank.drills.history import Attempt
 from qbank.families import family_names
+from qbank.practice.history import Attempt
 
 
 def write_history(folder: Path, drills: int, each: int) -> None:

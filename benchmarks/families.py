@@ -2,8 +2,8 @@
 
 import time
 
+from qbank.exams.sheet import draw_question
 from qbank.families import family_named, family_names
-from qbank.papers.sheet import draw_question
 from qbank.questions.question import DIFFICULTIES
 from qbank.questions.spec import Spec
 

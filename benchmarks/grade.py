@@ -6,11 +6,11 @@ from pathlib import Path
 
 from timing import Case
 
+from qbank.core.numbers import plain
+from qbank.exams.dealing import draw_exam
+from qbank.exams.exam_file import read_exam
+from qbank.exams.record import FILE_NAME, Record, Student, encode_record
 from qbank.marking.columns import answer_columns, question_columns
-from qbank.numbers import plain
-from qbank.papers.exam import draw_exam
-from qbank.papers.exam_file import read_exam
-from qbank.papers.record import FILE_NAME, Record, Student, encode_record
 from qbank.questions.question import Question
 
 SECTIONS = (

@@ -19,9 +19,9 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 
 from promises import check_promises, kinds_of_question
 
+from qbank.exams.sheet import draw_question
 from qbank.families import family_named
 from qbank.maths.notation import Conventions
-from qbank.papers.sheet import draw_question
 from qbank.questions.question import DIFFICULTIES
 from qbank.questions.spec import Spec
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from timing import Case
 
-from qbank import limits
+from qbank.core import limits
 
 
 def network(work: Path, width: int, layers: int) -> Path:

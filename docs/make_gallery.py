@@ -8,10 +8,10 @@ from PIL import Image, ImageChops, ImageOps
 from qbank.content.blocks import Block
 from qbank.documents.document import MARGIN, PAGE_WIDTH, Booklet, Document, Layout
 from qbank.documents.questions import question_item
+from qbank.exams.sheet import draw_sheet
 from qbank.families import family_named, family_names
-from qbank.outputs import embedded
-from qbank.papers.sheet import draw_sheet
 from qbank.questions.spec import Spec
+from qbank.render.typst import engine as embedded
 
 SEED = 1
 PIXELS_PER_INCH = 120

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from qbank.errors import QbankError
+from qbank.core.errors import QbankError
 
 if TYPE_CHECKING:
     from qbank.api.catalogue import catalogue

@@ -4,8 +4,8 @@ from datetime import UTC, datetime
 
 from hypothesis import strategies as st
 
-from qbank.drills.history import Attempt
-from qbank.numbers import plain
+from qbank.core.numbers import plain
+from qbank.practice.history import Attempt
 
 BANK = """
 practice = true

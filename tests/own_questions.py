@@ -2,11 +2,10 @@
 
 import re
 
-from support import ROOT
+from support import ROOT, spec_with
 
 from qbank.bank import load_bank
-from qbank.papers.sheet import draw_question
-from qbank.questions.spec import Spec
+from qbank.exams.sheet import draw_question
 
 SAMPLE = ROOT / "templates" / "init" / "questions.toml"
 
@@ -38,4 +37,4 @@ def parametrised(variables, *steps, keys="", mistakes=()):
 
 
 def draws(family, count, **constraints):
-    return [draw_question(family, Spec(**constraints), set(), 1, index) for index in range(count)]
+    return [draw_question(family, spec_with(**constraints), set(), 1, index) for index in range(count)]

@@ -10,15 +10,15 @@ from oracles import truth
 from oracles.network import forward
 from oracles.slips import slips_are_right
 from printed import check_line, half_up, number, same
+from support import spec_with
 
-from qbank.families import family_named, family_names
-from qbank.maths.activations import ACTIVATIONS
+from qbank.core.numbers import rounded
+from qbank.exams.streams import stream
+from qbank.families import family_named, family_names, solver_of
 from qbank.maths.notation import notation
 from qbank.maths.work import Work
-from qbank.numbers import rounded
-from qbank.papers.streams import stream
+from qbank.networks.activations import ACTIVATIONS
 from qbank.questions.family import Unsuited
-from qbank.questions.spec import Spec
 
 UGLY = re.compile(r"[-+] -\d|\\times -|--|(?<![\d.])-0(\.0*)?(?![\d.])|\d{18}|\dE[-+]\d|<[a-z_]+>|<[\w ]*\|[\w ]*>")
 NETWORKS = ("neuron", "layer", "network", "augmented")
@@ -33,7 +33,7 @@ def kinds_of_question():
             plans = {}
             for activation in ACTIVATIONS:
                 try:
-                    plan = family.plan(Spec(activation=(activation,), **constraints), stream(0))
+                    plan = family.plan(spec_with(activation=(activation,), **constraints), stream(0))
                 except Unsuited:
                     continue
                 plans.setdefault(repr(plan), activation)
@@ -91,7 +91,7 @@ def working_is_true(question):
 
 
 def honest_rounding_is_accepted(question, spec):
-    family, work = family_named(question.family), Work(notation(spec.conventions), places=question.places)
+    family, work = solver_of(question), Work(notation(spec.conventions), places=question.places)
     family.solve(family.problem_of(question), work)
     for part in question.parts:
         values = tuple(rounded(value, question.places) for value in work.values[part.name])

@@ -5,13 +5,13 @@ import csv
 from msgspec.structs import replace
 from support import run
 
+from qbank.exams.dealing import draw_exam
+from qbank.exams.exam_file import read_exam
+from qbank.exams.record import Paper, Record, Student, encode_record
+from qbank.exams.streams import stream
 from qbank.families._given import given_problem
 from qbank.marking.carried import credits
 from qbank.marking.columns import question_columns
-from qbank.papers.exam import draw_exam
-from qbank.papers.exam_file import read_exam
-from qbank.papers.record import Paper, Record, Student, encode_record
-from qbank.papers.streams import stream
 from qbank.questions.spec import Spec
 
 CLASS = (Student("0041", "Zoë Müller"), Student("0042", "Seán O'Neill"), Student("0043", "José Peña"))

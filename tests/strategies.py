@@ -6,12 +6,12 @@ from itertools import count, cycle, product
 
 import msgspec
 
-from qbank.families import family_named
+from qbank.core.numbers import decimals, rounded, unit
+from qbank.families import solver_of
 from qbank.marking.carried import credits
 from qbank.marking.verdict import fitting_slips
 from qbank.maths.notation import Conventions, notation
 from qbank.maths.work import Work
-from qbank.numbers import decimals, rounded, unit
 from qbank.questions.spec import Spec
 
 D = Decimal
@@ -93,7 +93,7 @@ def fixed_ways(others):
 
 def followed(question, start, places=None):
     """All the parts, worked on from these. With `places`, every step is rounded."""
-    family, work = family_named(question.family), Work(notation(Conventions()), places=places, answers=start)
+    family, work = solver_of(question), Work(notation(Conventions()), places=places, answers=start)
     try:
         family.solve(family.problem_of(question), work)
         return {p.name: tuple(rounded(v, question.places) for v in work.values[p.name]) for p in question.parts} | start
@@ -140,7 +140,7 @@ def blamed(question):
 
 def named(question):
     """For each of the family's mistakes that gives a wrong answer, whether the student is told of it."""
-    family = family_named(question.family)
+    family = solver_of(question)
     for slip in family.pose(family.problem_of(question), Spec(answer="number", places=question.places)).slips:
         wrong = (
             p for p in question.parts if not p.accepts(slip.values[p.name], question.answer[p.name], question.places)

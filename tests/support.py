@@ -5,14 +5,14 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import msgspec
 import pytest
 from click.testing import CliRunner
 
 from qbank.cli import qbank
+from qbank.exams.sheet import draw_question
 from qbank.families import family_named
-from qbank.papers.sheet import draw_question
-from qbank.questions.spec import Spec
-from qbank.reading import convert
+from qbank.questions.conventions import spec_of
 
 ROOT = Path(__file__).parent.parent
 
@@ -40,9 +40,13 @@ def refusal(*arguments):
     return result.stderr
 
 
+def spec_with(**constraints):
+    return spec_of(constraints | {"conventions": msgspec.to_builtins(constraints.get("conventions"))})
+
+
 def drawn(family, count, seed=0, **constraints):
     """Questions drawn independently of one another."""
-    spec = convert(constraints, Spec)
+    spec = spec_with(**constraints)
     return [draw_question(family_named(family), spec, set(), seed, family, index) for index in range(count)]
 
 

@@ -5,7 +5,7 @@ from decimal import localcontext
 from functools import wraps
 from typing import ParamSpec, TypeVar
 
-from qbank.numbers import EVERYDAY
+from qbank.core.numbers import EVERYDAY
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -6,16 +6,16 @@ from typing import Any
 
 from qbank.api._context import own_context
 from qbank.bank import OwnQuestion
-from qbank.errors import QbankError, unknown
+from qbank.core.errors import QbankError, unknown
+from qbank.core.reading import convert, slug
+from qbank.exams.choosing import bank_at
 from qbank.families import family_named, family_names
-from qbank.maths.activations import ACTIVATIONS
 from qbank.maths.notation import Conventions, notation
-from qbank.outputs.terminal import sentence
-from qbank.papers.choosing import bank_at
+from qbank.networks.activations import ACTIVATIONS
 from qbank.questions.family import Family
 from qbank.questions.question import DIFFICULTIES
 from qbank.questions.spec import Spec
-from qbank.reading import convert, slug
+from qbank.render.terminal.blocks import sentence
 
 
 @own_context
@@ -77,6 +77,7 @@ def _entry(family: Family[Any]) -> dict[str, Any]:
         "levels": DIFFICULTIES,
         "answers": family.answers,
         "variants": family.variants,
+        "settings": [{"name": each.name, "help": each.help} for each in family.settings],
         "mistakes": [{"name": each.name, "label": sentence(names.write(each.label))} for each in family.mistakes],
     }
 

@@ -7,14 +7,15 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from qbank import limits
 from qbank.api._context import own_context
 from qbank.bank import OwnQuestion
 from qbank.bank.audit import Audit
-from qbank.errors import QbankError
+from qbank.core import limits
+from qbank.core.errors import QbankError
+from qbank.exams.choosing import bank_at
+from qbank.exams.settings import check_settings
+from qbank.exams.sheet import draw_question
 from qbank.families import family_named
-from qbank.papers.choosing import bank_at
-from qbank.papers.sheet import draw_question
 from qbank.questions.conventions import spec_of
 from qbank.questions.family import Family
 from qbank.questions.question import DIFFICULTIES, AnswerKind, Question
@@ -40,6 +41,7 @@ def audits(
     own = list(bank_at(paths).questions.values()) if paths or not families else []
     if not own and not families:
         raise QbankError("there are no questions to check. Name a question file; `qbank init` writes an example.")
+    check_settings([*own, *families], spec)
     for question in own:
         yield _audit(question, question.name, spec, count, seed)
     for each in families:

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from qbank import limits
 from qbank.api._context import own_context
-from qbank.drills.history import History, Outcome
-from qbank.drills.topics import chosen_topics
-from qbank.drills.tutor import Tutor
-from qbank.outputs.conversation import converse
-from qbank.papers.streams import new_seed
+from qbank.core import limits
+from qbank.exams.streams import new_seed
+from qbank.practice.history import History, Outcome
+from qbank.practice.topics import chosen_topics
+from qbank.practice.tutor import Tutor
 from qbank.questions.conventions import spec_of
+from qbank.render.terminal.conversation import converse
 
 
 @own_context

@@ -10,18 +10,18 @@ from typing import Any
 from msgspec.structs import replace
 
 from qbank.api._context import own_context
-from qbank.errors import QbankError, at
-from qbank.outputs import build as building
-from qbank.outputs import workers as working
-from qbank.outputs.build import Build, Progress
-from qbank.outputs.earlier import earlier_in
-from qbank.outputs.folder import output_folder
-from qbank.outputs.printing import printing_of
-from qbank.papers.exam import Dealer, Job, deal, draw_in_turn, takers_of, within_limit
-from qbank.papers.exam_file import read_exam
-from qbank.papers.record import fingerprints_in, paper_size_named
-from qbank.papers.roster import Roster, read_roster
-from qbank.papers.seeds import exam_seed, seed_file
+from qbank.build import papers as building
+from qbank.build.earlier import earlier_in
+from qbank.build.folder import output_folder
+from qbank.build.papers import Build, Progress
+from qbank.build.printing import printing_of
+from qbank.core import workers as working
+from qbank.core.errors import QbankError, at
+from qbank.exams.dealing import Dealer, Job, deal, draw_in_turn, takers_of, within_limit
+from qbank.exams.exam_file import read_exam
+from qbank.exams.record import fingerprints_in, paper_size_named
+from qbank.exams.roster import Roster, read_roster
+from qbank.exams.seeds import exam_seed, seed_file
 from qbank.questions.question import Question
 
 QUESTIONS_A_TASK = 50

@@ -9,21 +9,21 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from qbank import limits
 from qbank.api._context import own_context
 from qbank.api.exam import draw_apart
 from qbank.bank.entries import at
+from qbank.build.folder import DEFAULT_PARENT, writing_to
+from qbank.build.papers import Progress, processes_for
+from qbank.core import limits
+from qbank.core import workers as working
+from qbank.core.errors import QbankError, unknown
+from qbank.core.reading import slug
 from qbank.documents.quiz import quiz_of
-from qbank.errors import QbankError, unknown
-from qbank.outputs import canvas, moodle
-from qbank.outputs import workers as working
-from qbank.outputs.build import Progress, processes_for
-from qbank.outputs.folder import DEFAULT_PARENT, writing_to
-from qbank.papers.exam import Dealer, deal, draw_in_turn, takers_of
-from qbank.papers.exam_file import read_exam
-from qbank.papers.record import FILE_NAME, Front, Record, encode_record, fingerprints_in, read_record
-from qbank.papers.seeds import exam_seed
-from qbank.reading import slug
+from qbank.exams.dealing import Dealer, deal, draw_in_turn, takers_of
+from qbank.exams.exam_file import read_exam
+from qbank.exams.record import FILE_NAME, Front, Record, encode_record, fingerprints_in, read_record
+from qbank.exams.seeds import exam_seed
+from qbank.platforms import canvas, moodle
 
 PLATFORMS = {"moodle": moodle, "canvas": canvas}
 USUAL_VERSIONS = 30

@@ -6,18 +6,18 @@ from decimal import Decimal
 from pathlib import Path
 
 from qbank.api._context import own_context
-from qbank.errors import QbankError, unknown
+from qbank.build import graded
+from qbank.build.folder import writing_to
+from qbank.core.errors import QbankError, unknown
+from qbank.core.numbers import read_number
+from qbank.core.reading import slug
+from qbank.core.tables import read_table
+from qbank.exams.record import read_record, record_file
 from qbank.marking.analysis import Analysis, analyse
 from qbank.marking.responses import HEADINGS
 from qbank.marking.results import Results, mark_class
-from qbank.numbers import read_number
-from qbank.outputs import graded
-from qbank.outputs.folder import writing_to
-from qbank.outputs.gradebook import IMPORTS, grades_table
-from qbank.outputs.report import report
-from qbank.papers.record import read_record, record_file
-from qbank.reading import slug
-from qbank.tables import read_table
+from qbank.platforms.gradebook import IMPORTS, grades_table
+from qbank.render.html.report import report
 
 
 @dataclass(frozen=True)
@@ -58,8 +58,8 @@ def grade(
     if assignment and not platforms:
         raise QbankError("an assignment is the heading in a platform's import. Give --platform canvas or moodle too.")
     if feedback:  # the engines take a while to load, and only the feedback needs them
-        from qbank.outputs.feedback import write_feedback
-        from qbank.outputs.printing import printing_of
+        from qbank.build.feedback import write_feedback
+        from qbank.build.printing import printing_of
 
         printing = printing_of("pdf", engine, templates)
     folder = Path(output) if output is not None else source.parent if source.is_file() else source

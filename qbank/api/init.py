@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from qbank.api._context import own_context
-from qbank.errors import QbankError
-from qbank.outputs.folder import writing_to
-from qbank.outputs.templates import BUILT_IN
-from qbank.papers.streams import new_seed
+from qbank.build.folder import writing_to
+from qbank.core.errors import QbankError
+from qbank.exams.streams import new_seed
+from qbank.render.templates import BUILT_IN
 
 FILES = ("exam.toml", "questions.toml", "roster.csv")
 

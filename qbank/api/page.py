@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from qbank import limits
 from qbank.api._context import own_context
-from qbank.drills.stock import draw_stock
-from qbank.drills.topics import chosen_topics
-from qbank.errors import QbankError
-from qbank.outputs.folder import DEFAULT_PARENT, writing_to
-from qbank.outputs.page import SIGNATURE, practice_page
-from qbank.papers.record import checked_words
-from qbank.papers.streams import new_seed
+from qbank.build.folder import DEFAULT_PARENT, writing_to
+from qbank.core import limits
+from qbank.core.errors import QbankError
+from qbank.exams.record import checked_words
+from qbank.exams.streams import new_seed
+from qbank.practice.stock import draw_stock
+from qbank.practice.topics import chosen_topics
 from qbank.questions.conventions import spec_of
 from qbank.questions.question import Question
+from qbank.render.html.page import SIGNATURE, practice_page
 
 TITLE = "Neural networks: practice"
 USUAL_COUNT = 306  # 17 at each level of the six usual topics

@@ -6,13 +6,13 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from qbank.api._context import own_context
-from qbank.errors import QbankError
-from qbank.outputs import workers as working
-from qbank.outputs.build import Build, Job, Progress, build, processes_for, require_fonts
-from qbank.outputs.earlier import Earlier, earlier_in
-from qbank.outputs.folder import writing_to
-from qbank.outputs.printing import printing_of
-from qbank.papers.record import FILE_NAME, paper_size_named, read_record, record_file
+from qbank.build.earlier import Earlier, earlier_in
+from qbank.build.folder import writing_to
+from qbank.build.papers import Build, Job, Progress, build, processes_for, require_fonts
+from qbank.build.printing import printing_of
+from qbank.core import workers as working
+from qbank.core.errors import QbankError
+from qbank.exams.record import FILE_NAME, paper_size_named, read_record, record_file
 
 
 @own_context

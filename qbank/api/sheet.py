@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from qbank import limits
 from qbank.api._context import own_context
+from qbank.build.earlier import earlier_in
+from qbank.build.folder import output_folder
+from qbank.build.papers import Build, Job, build
+from qbank.build.printing import printing_of
+from qbank.core import limits
+from qbank.core.workers import workers
+from qbank.exams.choosing import with_own
+from qbank.exams.record import Paper, Record, checked_words, fingerprints_in, paper_size_named
+from qbank.exams.sheet import draw_sheet
+from qbank.exams.streams import new_seed
 from qbank.families import family_named
-from qbank.outputs.build import Build, Job, build
-from qbank.outputs.earlier import earlier_in
-from qbank.outputs.folder import output_folder
-from qbank.outputs.printing import printing_of
-from qbank.outputs.workers import workers
-from qbank.papers.choosing import with_own
-from qbank.papers.record import Paper, Record, checked_words, fingerprints_in, paper_size_named
-from qbank.papers.sheet import draw_sheet
-from qbank.papers.streams import new_seed
 from qbank.questions.conventions import spec_of
 
 TITLE = "Neural networks: practice sheet"

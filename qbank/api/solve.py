@@ -9,21 +9,18 @@ from typing import Any
 from msgspec.structs import replace
 
 from qbank.api._context import own_context
+from qbank.core.errors import QbankError
+from qbank.core.reading import read_data
 from qbank.documents.document import Booklet, Document, Layout
 from qbank.documents.solutions import slip_blocks, solution_blocks
-from qbank.errors import QbankError
+from qbank.exams.record import PaperSize
 from qbank.families._given import given_problem
 from qbank.marking.typed import read_answer
 from qbank.marking.verdict import explanation, judge
-from qbank.maths.given import under
-from qbank.maths.problem import Problem
 from qbank.maths.work import Values
-from qbank.outputs.terminal import as_text, sentence
-from qbank.papers.record import PaperSize
 from qbank.questions.conventions import Source, spec_of
 from qbank.questions.question import Part, Question
-from qbank.questions.spec import Spec
-from qbank.reading import read_data
+from qbank.render.terminal.blocks import as_text, sentence
 
 
 @dataclass(frozen=True)
@@ -90,8 +87,5 @@ def solve(problem: Mapping[str, Any] | str | Path, *, places: int = 3, conventio
         family, checked = given_problem(read_data(Path(problem)), str(problem))
     else:
         family, checked = given_problem(dict(problem))
-    if not isinstance(checked, Problem):
-        return Worked(family.results(checked, spec), family.pose(checked, spec))
-    # A network's values are data, laid out as its file is whatever the course prints.
-    checked = under(spec.conventions, checked)
-    return Worked(family.results(checked, Spec(places=spec.places)), family.pose(checked, spec))
+    checked = family.under(spec.conventions, checked)
+    return Worked(family.reported(checked, spec), family.pose(checked, spec))

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from qbank.api._context import own_context
-from qbank.drills.history import History
-from qbank.drills.progress import Progress
+from qbank.practice.history import History
+from qbank.practice.progress import Progress
 
 
 @own_context

@@ -8,10 +8,10 @@ from typing import Any
 
 from msgspec import UNSET, Struct, UnsetType
 
-from qbank.errors import QbankError
-from qbank.numbers import ONE
+from qbank.core.errors import QbankError
+from qbank.core.numbers import ONE
+from qbank.core.reading import slug
 from qbank.questions.question import AnswerKind, Difficulty
-from qbank.reading import slug
 
 FORMAT = 1
 

@@ -8,22 +8,20 @@ from pathlib import Path
 from msgspec.structs import replace
 from numpy.random import Generator
 
-from qbank import limits
 from qbank.bank.entries import Entry, WrongOption, at
 from qbank.bank.own import OwnQuestion
 from qbank.bank.prose import checked_text
 from qbank.content.blocks import Paragraph
-from qbank.errors import QbankError
+from qbank.core import limits
+from qbank.core.errors import QbankError
+from qbank.core.numbers import ARITHMETIC
+from qbank.core.reading import convert
 from qbank.families._given import given_problem
-from qbank.maths.given import under
 from qbank.maths.notation import notation
-from qbank.maths.problem import Problem
 from qbank.maths.work import Mistake, Work
-from qbank.numbers import ARITHMETIC
 from qbank.questions.family import Exhausted, RanOut, fingerprint
 from qbank.questions.question import LETTERS, Option, Question, Solution
 from qbank.questions.spec import Spec
-from qbank.reading import convert
 
 _STAYS_LAST = re.compile(r"(all|none|both|neither) of (the above|these|the others)\b", re.IGNORECASE)
 
@@ -48,22 +46,22 @@ class FixedProblem(Fixed):
 
     def __init__(self, entry: Entry, file: Path) -> None:
         super().__init__(entry, file)
-        self.solver, self.problem = given_problem(entry.problem, "problem")
-        self.family, self.mistakes = self.solver.name, self.solver.mistakes
-        self.summary = self.summary or self.solver.summary
-        self.offer(*self.solver.answers)
+        self.calculation, self.problem = given_problem(entry.problem, "problem")
+        self.family, self.mistakes = self.calculation.name, self.calculation.mistakes
+        self.summary = self.summary or self.calculation.summary
+        self.offer(*self.calculation.answers)
 
     def plan(self, spec: Spec, rng: Generator) -> Question:
         asked = replace(self.settled(spec), answer=self.kind(spec))
-        problem = under(spec.conventions, self.problem) if isinstance(self.problem, Problem) else self.problem
+        problem = self.calculation.under(spec.conventions, self.problem)
         with at(f"question '{self.name}'"):
-            asked = replace(asked, places=self.solver.places_for(problem, asked))
+            asked = replace(asked, places=self.calculation.places_for(problem, asked))
             try:
-                posed = self.solver.pose(problem, asked, rng)
+                posed = self.calculation.pose(problem, asked, rng)
             except Exhausted:
                 if spec.answer or self.entry.answer:
                     raise
-                posed = self.solver.pose(problem, asked)  # nobody asked for a choice, and a number will do
+                posed = self.calculation.pose(problem, asked)  # nobody asked for a choice, and a number will do
         solution = replace(posed.solution, cue=self.cue or posed.solution.cue)
         solution = replace(solution, model_answer=(*solution.model_answer, *self.explanation))
         caution = () if self._survives_rounding(posed, asked) else (Paragraph("Do not round until the last step."),)
@@ -74,7 +72,7 @@ class FixedProblem(Fixed):
         student = Work(notation(spec.conventions), places=spec.places)
         try:
             with localcontext(ARITHMETIC):
-                self.solver.solve(self.solver.problem_of(posed), student)
+                self.calculation.solve(self.calculation.problem_of(posed), student)
         except ArithmeticError:
             return False
         return all(

@@ -7,9 +7,9 @@ from decimal import Decimal, InvalidOperation, localcontext
 from functools import reduce
 
 from qbank.bank.functions import AND, ARITHMETIC_SIGNS, COMPARISONS, FUNCTIONS, LARGEST, NEGATE, OR, Operation
-from qbank.errors import QbankError, unknown
+from qbank.core.errors import QbankError, unknown
+from qbank.core.numbers import ARITHMETIC, read_number, rounded
 from qbank.maths.terms import PRODUCT, Term, function, resolved, term
-from qbank.numbers import ARITHMETIC, read_number, rounded
 
 LONGEST = 300  # characters
 DEEPEST = 20  # brackets, signs and powers inside one another

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from operator import add, eq, ge, gt, le, lt, mul, ne, neg, sub, truediv
 
-from qbank import limits
+from qbank.core import limits
+from qbank.core.numbers import ONE, ZERO, rounded
 from qbank.maths import terms
-from qbank.numbers import ONE, ZERO, rounded
 
 LARGEST = Decimal(10) ** 15  # of any value along the way
 LARGEST_EXPONENT = 1000

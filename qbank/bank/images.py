@@ -5,8 +5,8 @@ from io import BytesIO
 from pathlib import Path, PureWindowsPath
 
 from qbank.content.blocks import Image
-from qbank.errors import QbankError
-from qbank.reading import read_bytes
+from qbank.core.errors import QbankError
+from qbank.core.reading import read_bytes
 
 MOST_PIXELS = 25_000_000
 LONGEST_SIDE = 1600  # pixels that are kept: 250 to the inch across a page

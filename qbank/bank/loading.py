@@ -8,16 +8,16 @@ from typing import Any
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from qbank import limits
 from qbank.bank.entries import FORMAT, Entry, QuestionFile, at
 from qbank.bank.fixed import FixedProblem, InWords
 from qbank.bank.own import OwnQuestion
 from qbank.bank.parametrised import Parametrised
-from qbank.errors import QbankError, unknown
+from qbank.core import limits
+from qbank.core.errors import QbankError, unknown
+from qbank.core.reading import convert, read_data, slug
 from qbank.families import family_names
 from qbank.questions.conventions import FILE_NAME as CONVENTIONS_FILE
 from qbank.questions.question import Difficulty
-from qbank.reading import convert, read_data, slug
 
 MOST_QUESTIONS = 2_000  # in one file
 

@@ -6,13 +6,13 @@ from pathlib import Path
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from qbank import limits
 from qbank.bank.entries import Entry, at, checked_name
 from qbank.bank.images import image_path, read_image
 from qbank.bank.prose import Prose, checked_blocks, checked_text, in_one_line
 from qbank.content.blocks import Image
-from qbank.errors import QbankError
-from qbank.numbers import decimals, plain
+from qbank.core import limits
+from qbank.core.errors import QbankError
+from qbank.core.numbers import decimals, plain
 from qbank.questions.family import Family, PlanT, fingerprint
 from qbank.questions.question import AnswerKind, Question
 from qbank.questions.spec import Spec

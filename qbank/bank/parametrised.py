@@ -5,7 +5,6 @@ from pathlib import Path
 
 from numpy.random import Generator
 
-from qbank import limits
 from qbank.bank.entries import Entry, MistakeEntry, at, checked_name
 from qbank.bank.formulas import Formula
 from qbank.bank.functions import settled
@@ -16,10 +15,11 @@ from qbank.bank.tex import checked_maths
 from qbank.bank.variables import PLACEHOLDER, filled, placeholders, usual_symbol
 from qbank.content.blocks import Equations
 from qbank.content.text import counted
-from qbank.errors import QbankError, unknown
+from qbank.core import limits
+from qbank.core.errors import QbankError, unknown
+from qbank.core.numbers import plain, rounded
 from qbank.maths.notation import Notation
 from qbank.maths.work import Mistake, Values, Work
-from qbank.numbers import plain, rounded
 from qbank.questions.calculation import Calculation, Redraw, Wording
 from qbank.questions.family import Exhausted, RanOut, Unsuited
 from qbank.questions.question import AnswerKind, Part, Question

@@ -10,7 +10,7 @@ from qbank.bank.stretches import DISPLAYED, check_length, stretches
 from qbank.bank.tex import checked_maths
 from qbank.content.blocks import Equations, Paragraph, Table
 from qbank.content.text import counted, literal, text_width
-from qbank.errors import QbankError
+from qbank.core.errors import QbankError
 
 Prose = Paragraph | Equations | Table
 

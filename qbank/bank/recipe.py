@@ -8,12 +8,12 @@ from decimal import Decimal
 from msgspec import Struct
 from numpy.random import Generator
 
-from qbank import limits
 from qbank.bank.entries import Entry, at
 from qbank.bank.formulas import Formula
 from qbank.bank.functions import settled
 from qbank.bank.variables import Variable, new_name, read_variable
-from qbank.numbers import decimals, trimmed
+from qbank.core import limits
+from qbank.core.numbers import decimals, trimmed
 from qbank.questions.calculation import Redraw
 
 MOST_VARIABLES = 40

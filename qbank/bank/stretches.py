@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from qbank.bank.commands import ALIASES, SYMBOLS, WORDS, WRAPPERS
-from qbank.errors import QbankError
+from qbank.core.errors import QbankError
 
 LONGEST = 20_000  # characters in one text
 

@@ -8,7 +8,7 @@ from collections.abc import Container
 from functools import lru_cache
 
 from qbank.bank import commands as known
-from qbank.errors import QbankError, unknown
+from qbank.core.errors import QbankError, unknown
 
 LONGEST = 1000  # characters in one formula
 DEEPEST = 10  # groups inside groups

@@ -8,17 +8,17 @@ from typing import Any
 
 from numpy.random import Generator
 
-from qbank import limits
 from qbank.bank.commands import GREEK
 from qbank.bank.entries import Span
 from qbank.bank.formulas import NAME, RESERVED, Formula
 from qbank.bank.stretches import CLOSERS, stretches
-from qbank.errors import QbankError, unknown
+from qbank.core import limits
+from qbank.core.errors import QbankError, unknown
+from qbank.core.numbers import ARITHMETIC, decimals, plain, read_number, trimmed
+from qbank.core.reading import convert
 from qbank.maths.notation import symbol
-from qbank.numbers import ARITHMETIC, decimals, plain, read_number, trimmed
 from qbank.questions.family import pick
 from qbank.questions.sampling import Numbers
-from qbank.reading import convert
 
 MOST_CHOICES = 1000
 NEARBY = 80  # characters before a number that decide whether it needs brackets

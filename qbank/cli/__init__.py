@@ -11,7 +11,7 @@ from typing import Any
 
 import click
 
-from qbank.errors import QbankError, unknown
+from qbank.core.errors import QbankError, unknown
 
 # Each is `command` in the module NAME_command.py.
 COMMANDS = ("sheet", "solve", "list", "init", "check", "exam", "print", "grade", "drill", "stats", "page", "export")

@@ -13,7 +13,7 @@ import click
 from qbank.cli import options
 
 if TYPE_CHECKING:
-    from qbank.outputs.build import Build
+    from qbank.build.papers import Build
 
 QUIET = 1  # seconds before progress shows on a terminal
 LOG_EVERY = 5  # and between its lines elsewhere
@@ -31,6 +31,7 @@ defaults = options.together(
     click.option("--activation", type=lambda names: names.split(","), metavar="NAMES", help="One, or a list."),
     click.option("--inputs", type=int, metavar="N", help="Inputs to a neuron or network."),
     options.places,
+    options.settings,
 )
 large_print = click.option("--large-print", is_flag=True, help="Set what students read in 16 pt.")
 per_student = click.option("--per-student", is_flag=True, help="Also write each paper as its own file, in papers/.")

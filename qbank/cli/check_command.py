@@ -20,6 +20,7 @@ MOST_COLLISIONS = 3  # that are printed; --json has them all
 @click.option("-n", "--count", type=int, metavar="N", help="Draws of each question.  [default: 300]")
 @options.seed
 @options.places
+@options.settings
 @options.answer
 @click.option("--strict", is_flag=True, help="Fail on a warning too.")
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")

@@ -32,8 +32,8 @@ def command(folder: Path, responses: Path, workers: int | None, **chosen: Any) -
     from qbank.api.grade import grade
     from qbank.content.text import counted, listed
     from qbank.marking.scripts import shown_mark
-    from qbank.outputs.report import shown
-    from qbank.outputs.terminal import sentence
+    from qbank.render.html.report import shown
+    from qbank.render.terminal.blocks import sentence
 
     with building.progress() as progress:
         grading = grade(folder, responses, workers=workers, progress=progress, **options.given(chosen))

@@ -18,7 +18,7 @@ from qbank.cli import options
 @click.option("--search", metavar="WORDS", help="Only those with all these words.")
 @click.option("--json", "as_json", is_flag=True, help="Print it all as JSON.")
 def command(paths: tuple[Path, ...], as_json: bool, **filters: Any) -> None:
-    """List the families, your own questions, activations and mistakes.
+    """List the families, your own questions, settings, activations and mistakes.
 
     FILE is a question file, a folder of them or an exam file.  [default: questions.toml]
     """
@@ -39,6 +39,7 @@ def command(paths: tuple[Path, ...], as_json: bool, **filters: Any) -> None:
     sections = {
         "Families": [row for each in found["families"] for row in _rows(each, each["summary"])],
         "Your questions": [row for each in found["questions"] for row in _own_rows(each)],
+        "Settings": list(dict.fromkeys((s["name"], s["help"]) for each in found["families"] for s in each["settings"])),
         "Activations": [
             (each["name"], f"also {', '.join(each['aliases'])}") for each in found["activations"] if everything
         ],
@@ -53,7 +54,8 @@ def command(paths: tuple[Path, ...], as_json: bool, **filters: Any) -> None:
 
 
 def _rows(entry: dict[str, Any], *lines: str) -> list[tuple[str, str]]:
-    lists = [f"{key}: {', '.join(entry[key])}" for key in ("variants", "tags") if entry[key]]
+    entry = entry | {"settings": [each["name"] for each in entry["settings"]]}
+    lists = [f"{key}: {', '.join(entry[key])}" for key in ("variants", "settings", "tags") if entry[key]]
     return [("" if index else entry["name"], line) for index, line in enumerate([*lines, *lists])]
 
 

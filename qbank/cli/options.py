@@ -87,6 +87,9 @@ printing = together(
     engine,
     templates,
 )
+settings = click.option(
+    "--set", multiple=True, metavar="NAME=VALUE", help="A family's own setting, like stride=2; see `qbank list`."
+)
 constraints = together(
     click.option("--difficulty", metavar="easy|medium|hard", help="One level throughout."),
     _list_option("--variant", "NAMES", "Kinds of question within a family; see `qbank list`."),
@@ -101,6 +104,7 @@ constraints = together(
     click.option("--bias-range", metavar="LOW,HIGH", callback=_range, help="Where biases lie."),
     click.option("--input-decimals", type=int, metavar="N", help="Decimals in each input."),
     click.option("--weight-decimals", type=int, metavar="N", help="Decimals in each weight and bias."),
+    settings,
     places,
     conventions,
 )

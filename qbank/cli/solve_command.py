@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from qbank.cli import options
-from qbank.errors import QbankError
+from qbank.core.errors import QbankError
 
 if TYPE_CHECKING:
     from qbank.api.solve import Worked
@@ -54,7 +54,7 @@ def command(file: Path | None, check: str | None, as_json: bool, output: Path | 
       qbank solve --z 2,1,0.1 --activation softmax --target 1,0,0 --loss cross_entropy
     """
     from qbank.api.solve import solve
-    from qbank.numbers import plain
+    from qbank.core.numbers import plain
 
     chosen = options.given(chosen)
     typed = {name: chosen.pop(name) for name in (*LISTS, *OF_THE_LAYER, *OF_TRAINING) if name in chosen}
@@ -103,9 +103,9 @@ def _write(
     templates: Path | None = None,
     force: bool = False,
 ) -> None:
-    from qbank.outputs.folder import writing_to
-    from qbank.outputs.printing import printed, printing_of
-    from qbank.papers.record import paper_size_named
+    from qbank.build.folder import writing_to
+    from qbank.build.printing import printed, printing_of
+    from qbank.exams.record import paper_size_named
 
     if path.suffix.lower() not in (".pdf", ".tex"):
         path /= "solution.pdf"

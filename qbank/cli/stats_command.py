@@ -14,8 +14,8 @@ from qbank.cli import drill_command
 def command(history: Path | None, as_json: bool) -> None:
     """Show your progress in the drill, by family and by mistake."""
     from qbank.api.stats import stats
-    from qbank.outputs.standings import progress_blocks, progress_data
-    from qbank.outputs.terminal import as_text, screen_width
+    from qbank.render.terminal.blocks import as_text, screen_width
+    from qbank.render.terminal.progress import progress_blocks, progress_data
 
     progress = stats(history)
     if as_json:

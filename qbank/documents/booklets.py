@@ -8,7 +8,7 @@ from qbank.documents.key import key_table
 from qbank.documents.questions import question_item
 from qbank.documents.scheme import marking_scheme
 from qbank.documents.solutions import numbered_solution
-from qbank.papers.record import Paper, Record
+from qbank.exams.record import Paper, Record
 
 
 def booklets(record: Record) -> tuple[Booklet, ...]:

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from qbank.content.blocks import Block
 from qbank.content.text import literal
-from qbank.papers.record import PaperSize
+from qbank.exams.record import PaperSize
 
 MARGIN = 18  # millimetres
 PAGE_WIDTH: dict[PaperSize, float] = {"a4": 210, "letter": 215.9}

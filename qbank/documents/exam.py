@@ -12,7 +12,7 @@ from qbank.content.text import counted, literal
 from qbank.documents.document import Document, Layout, brief
 from qbank.documents.questions import question_item
 from qbank.documents.scheme import part_marks, worth_of
-from qbank.papers.record import Front, Paper
+from qbank.exams.record import Front, Paper
 from qbank.questions.question import Question
 
 _prose = lru_cache(maxsize=256)(checked_blocks)

@@ -8,12 +8,12 @@ from qbank.documents.document import Booklet, Document, Layout
 from qbank.documents.key import answer_cell
 from qbank.documents.questions import question_item
 from qbank.documents.solutions import solution_blocks
+from qbank.exams.record import Record
 from qbank.marking.cells import takes_mark
 from qbank.marking.columns import question_columns
 from qbank.marking.revision import Practice
 from qbank.marking.scripts import Answer, Marked, Script, shown_mark
 from qbank.marking.verdict import explanation
-from qbank.papers.record import Record
 from qbank.questions.question import Question, answer_text
 
 

@@ -6,11 +6,11 @@ from msgspec.structs import replace
 from qbank.content.blocks import Block, Equations, Field, Paragraph, Picture
 from qbank.content.figures import Figure, NeuronDiagram
 from qbank.content.text import listed
+from qbank.core.numbers import plain
 from qbank.documents.fields import Choices, NumberBox, field_of, options_of
 from qbank.documents.scheme import marking_scheme
 from qbank.documents.solutions import slip_blocks, solution_blocks
 from qbank.maths.work import relation
-from qbank.numbers import plain
 from qbank.questions.question import Part, Question
 
 

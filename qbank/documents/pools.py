@@ -7,8 +7,8 @@ from decimal import Decimal
 
 from qbank.bank.prose import checked_blocks
 from qbank.content.blocks import Block
+from qbank.exams.record import Record
 from qbank.marking.cells import points_of
-from qbank.papers.record import Record
 from qbank.questions.question import Question
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from qbank.bank.prose import checked_blocks
 from qbank.content.blocks import Block
+from qbank.core.errors import QbankError
 from qbank.documents.exam import formula_sheet
 from qbank.documents.pools import Pool, pools
-from qbank.errors import QbankError
-from qbank.papers.record import Paper, Record
+from qbank.exams.record import Paper, Record
 
 _DURATION = re.compile(r"(?:(\d{1,3}) ?h(?:ours?|rs?)?)? ?(?:(\d{1,4}) ?min(?:ute)?s?)?", re.IGNORECASE)
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from qbank.content.blocks import Block, Heading, Paragraph, Steps
 from qbank.content.text import counted
-from qbank.numbers import ZERO, rounded, trimmed
+from qbank.core.numbers import ZERO, rounded, trimmed
 from qbank.questions.question import Question
 
 UNITS = (Decimal(1), Decimal("0.5"), Decimal("0.25"))  # a marker gives no finer marks

@@ -1,30 +1,46 @@
-"""The question families. Each module here whose name has no leading underscore defines one, as `FAMILY`.
+"""The question families, in a folder to a topic. A family is a module, or a folder of its kinds, that has `FAMILY`.
 
-Another package adds one with an entry point in the group `qbank.families`. `neuron.py` is the model to follow.
+Another package adds one with an entry point in the group `qbank.families`. docs/extending.md has the model to follow.
 """
 
 import pkgutil
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from qbank.errors import QbankError, unknown
+from qbank.core.errors import QbankError, unknown
+from qbank.core.reading import slug
 from qbank.questions.family import Family
-from qbank.reading import slug
+from qbank.questions.question import Question
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
 
-# What a sheet covers unless told otherwise.
+    from qbank.questions.calculation import Calculation
+
+# What a sheet covers unless told otherwise, and the settings of most of its questions: a first course's activations.
 FORWARD_PASS = ("neuron", "activation", "concept", "layer", "network", "augmented")
-# And the activations that most of its questions use, being those that a first course teaches.
-FIRST_ACTIVATIONS = {"easy": ("relu",), "medium": ("relu", "sigmoid"), "hard": ("sigmoid",)}
+FIRST_COURSE: dict[str, dict[str, Any]] = {
+    "easy": {"activation": ("relu",)},
+    "medium": {"activation": ("relu", "sigmoid")},
+    "hard": {"activation": ("sigmoid",)},
+}
 
 
 @cache
-def _built_in() -> tuple[str, ...]:
-    found = [module.name for module in pkgutil.iter_modules(__path__) if not module.name.startswith("_")]
-    return (*FORWARD_PASS, *(name for name in found if name not in FORWARD_PASS))
+def _built_in() -> dict[str, str]:
+    """Each one's module, found without importing any."""
+    here, modules = Path(__file__).parent, dict[str, str]()
+    for topic in pkgutil.iter_modules([str(here)]):
+        if topic.ispkg:
+            inside = pkgutil.iter_modules([str(here / topic.name)])
+            modules |= {each.name: f"{__name__}.{topic.name}.{each.name}" for each in inside}
+        else:
+            modules[topic.name] = f"{__name__}.{topic.name}"
+    names = (*FORWARD_PASS, *sorted(name for name in modules if not name.startswith("_")))
+    return {name: modules[name] for name in names}
 
 
 @cache
@@ -42,7 +58,7 @@ def family_names() -> tuple[str, ...]:
 @cache
 def family_named(name: str) -> Family[Any]:
     if slug(name) in _built_in():
-        family = import_module(f"{__name__}.{slug(name)}").FAMILY
+        family = import_module(_built_in()[slug(name)]).FAMILY
     elif slug(name) in _installed():
         point = _installed()[slug(name)]
         try:
@@ -54,3 +70,10 @@ def family_named(name: str) -> Family[Any]:
     if not isinstance(family, Family) or getattr(family, "name", "") != slug(name):
         raise QbankError(f"the family '{name}' must be an instance of qbank's Family with the name '{slug(name)}'.")
     return family
+
+
+def solver_of(question: Question) -> "Calculation[Any, Any] | None":
+    """What solved a recorded question. None if it was no calculation, or its family is not installed."""
+    with suppress(QbankError):
+        return family_named(question.family).solver(question.problem_data or {})
+    return None

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from qbank.errors import QbankError
+from qbank.core.errors import QbankError
+from qbank.core.reading import convert, slug
 from qbank.families import family_named
-from qbank.maths.problem import Problem
 from qbank.questions.calculation import Calculation
-from qbank.reading import convert, slug
+from qbank.questions.network import Problem
 
 # The families whose problem is any network. Which of them solves one follows from its shape and its keys.
 BY_SHAPE = ("neuron", "layer", "network", "augmented", "activation", "gradient", "backprop")
@@ -21,9 +21,9 @@ def given_problem(data: Any, where: str = "") -> tuple[Calculation[Any, Any], An
         named = [str(value) for key, value in data.items() if slug(str(key)) == "family"]
         data = {str(key): value for key, value in data.items() if slug(str(key)) != "family"}
         family = family_named(_family_of(slug(named[0]) if named else "", data))
-        if not isinstance(family, Calculation):
+        if (solver := family.solver({slug(key): value for key, value in data.items()})) is None:
             raise QbankError(f"{family.name} questions have nothing to calculate.")
-        return family, family.checked(convert(data, family.problem_type))
+        return solver, solver.checked(convert(data, solver.problem_type))
     except QbankError as error:
         raise QbankError(f"{where}: {error}" if where else str(error)) from None
 

@@ -7,11 +7,11 @@ An answer shows work if it could not have been written without reading the quest
 from decimal import Decimal
 from typing import Literal
 
+from qbank.core.numbers import ONE, ZERO, decimals, unit
 from qbank.marking.reworking import Reworking
 from qbank.marking.verdict import fitting_slips
 from qbank.maths.notation import Conventions
 from qbank.maths.work import Values
-from qbank.numbers import ONE, ZERO, decimals, unit
 from qbank.questions.question import Part, Question
 from qbank.questions.slips import is_class, last_digit_off
 

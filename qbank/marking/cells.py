@@ -5,9 +5,9 @@ from decimal import Decimal
 
 from msgspec import Struct
 
-from qbank.errors import QbankError
+from qbank.core.errors import QbankError
+from qbank.core.numbers import Vector, narrow, plain, read_number
 from qbank.marking.typed import read_answer, read_option
-from qbank.numbers import Vector, narrow, plain, read_number
 from qbank.questions.question import Part, Question
 
 BLANK = ("", "-", "–", "—", "blank")  # bubble-sheet readers write BLANK

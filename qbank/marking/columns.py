@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from qbank.numbers import narrow
-from qbank.papers.record import Paper
+from qbank.core.numbers import narrow
+from qbank.exams.record import Paper
 from qbank.questions.question import Question
 
 # Moodle's words, in the user's language. It can put a question's text under the first beside its answer.

@@ -2,12 +2,12 @@
 
 from collections import Counter
 
-from qbank.errors import QbankError
+from qbank.core.errors import QbankError
+from qbank.core.tables import Row, Table, loose
+from qbank.exams.headings import IDENTIFIERS, id_in, name_columns, name_in
+from qbank.exams.record import Student
 from qbank.marking.names import agrees, resembling, same_script, words_of
 from qbank.marking.register import Register
-from qbank.papers.headings import IDENTIFIERS, id_in, name_columns, name_in
-from qbank.papers.record import Student
-from qbank.tables import Row, Table, loose
 
 ID_HEADINGS = ("student", *IDENTIFIERS)
 _SUMMARIES = ("total", "totals", "average", "overallaverage", "mean", "pointspossible")

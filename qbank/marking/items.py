@@ -6,10 +6,10 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from qbank.content.text import listed
-from qbank.errors import QbankError, unknown
-from qbank.papers.record import Record
+from qbank.core.errors import QbankError, unknown
+from qbank.core.reading import slug
+from qbank.exams.record import Record
 from qbank.questions.question import Question
-from qbank.reading import slug
 
 
 class Item(NamedTuple):

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from difflib import get_close_matches
 
-from qbank.tables import loose
+from qbank.core.tables import loose
 
 Words = tuple[str, ...]
 

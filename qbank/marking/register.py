@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Generic, TypeVar
 
-from qbank.errors import QbankError
+from qbank.core.errors import QbankError
+from qbank.core.numbers import narrow
+from qbank.core.tables import loose
+from qbank.exams.record import Paper, Record, Student
 from qbank.marking.names import Words, agrees, words_of
-from qbank.numbers import narrow
-from qbank.papers.record import Paper, Record, Student
-from qbank.tables import loose
 
 T = TypeVar("T")
 

@@ -7,17 +7,17 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from qbank.content.text import counted, listed
-from qbank.errors import QbankError
+from qbank.core.errors import QbankError
+from qbank.core.tables import Row, Table
+from qbank.exams.headings import NAMES
+from qbank.exams.record import Paper, Record, Student
 from qbank.marking.cells import ABSENT, BLANK, WRONG, Entry, read_cell, takes_mark
 from qbank.marking.columns import columns_named, question_columns, titled
 from qbank.marking.identity import ID_HEADINGS, Identities
 from qbank.marking.items import Item
 from qbank.marking.register import Register, plain_id
 from qbank.marking.typed import split_parts
-from qbank.papers.headings import NAMES
-from qbank.papers.record import Paper, Record, Student
 from qbank.questions.question import Question
-from qbank.tables import Row, Table
 
 MOST_FAULTS = 200  # reading stops here, since the file is probably another exam's
 

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 
-from qbank.errors import QbankError
+from qbank.core.errors import QbankError
+from qbank.core.numbers import ZERO, plain
+from qbank.core.tables import Table
+from qbank.exams.record import Record, Student
 from qbank.marking.items import Item, items_named, paper_items
 from qbank.marking.responses import read_responses
 from qbank.marking.scripts import Script, mark_question, script_of
-from qbank.numbers import ZERO, plain
-from qbank.papers.record import Record, Student
-from qbank.tables import Table
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
+from qbank.exams.record import Record
+from qbank.exams.showing import question_showing
+from qbank.families import solver_of
 from qbank.marking.scripts import Script
 from qbank.maths.work import Mistake
-from qbank.papers.practice import question_showing
-from qbank.papers.record import Record
 from qbank.questions.question import Question
 from qbank.questions.spec import Spec
 
@@ -39,12 +40,11 @@ def practice_for(script: Script, record: Record, on_the_exam: frozenset[str]) ->
 
 def _like(question: Question, record: Record) -> Spec:
     """The same level and activations. A number is asked for, since options would show the way."""
-    activations = tuple(layer.activation for layer in question.problem.layers) if question.problem else ()
+    solver = None if question.source == question.family else solver_of(question)
     return Spec(
         difficulty=question.difficulty,
         answer="number" if question.parts else None,
         places=question.places,
-        activation=activations[-1:],
-        hidden_activation=tuple(name for name in activations[:-1] if name != "softmax"),
+        settings=solver.settings_like(question) if solver else {},
         conventions=record.conventions,
     )

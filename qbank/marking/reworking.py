@@ -10,11 +10,10 @@ import msgspec
 
 from qbank.bank.parametrised import solve_recorded
 from qbank.bank.recipe import Drawn
-from qbank.families import family_named
+from qbank.core.numbers import ARITHMETIC, Vector, decimals, unit
+from qbank.families import solver_of
 from qbank.maths.notation import Conventions, notation
 from qbank.maths.work import Values, Work
-from qbank.numbers import ARITHMETIC, Vector, decimals, unit
-from qbank.questions.calculation import Calculation
 from qbank.questions.question import Part, Question
 
 NEAR = 20  # tolerances: a wider miss is never put down to rounding
@@ -73,14 +72,14 @@ class Reworking:
 
     @cached_property
     def _data(self) -> Any:
-        return msgspec.to_builtins(self.question.problem or self.question.data)
+        return self.question.problem_data
 
     @cached_property
     def _solver(self) -> tuple[Callable[[Any, Work], None], Any]:
         solve: Callable[[Any, Work], None]
         if self.question.source == self.question.family:  # an instructor's own, whose formulas are in the record
             solve, problem_type, constants = solve_recorded, Drawn, ("steps",)
-        elif isinstance(family := family_named(self.question.family), Calculation):
+        elif family := solver_of(self.question):
             solve, problem_type, constants = family.solve, family.problem_type, family.constants  # type: ignore[assignment]
         else:
             raise LookupError

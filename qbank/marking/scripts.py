@@ -7,13 +7,13 @@ from typing import Literal
 
 from msgspec import Struct
 
+from qbank.core.numbers import ZERO, rounded, trimmed
+from qbank.exams.record import Paper, Student
 from qbank.marking.carried import credits
 from qbank.marking.cells import Entry, points_of, takes_mark
 from qbank.marking.items import Item
 from qbank.marking.verdict import Verdict, fitting_slips, judge
 from qbank.maths.notation import Conventions
-from qbank.numbers import ZERO, rounded, trimmed
-from qbank.papers.record import Paper, Student
 from qbank.questions.question import Part, Question, Slip
 
 Outcome = Literal["right", "carried", "guessed", "wrong", "blank", "marked"]

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache
 
-from qbank import limits
 from qbank.content.blocks import Paragraph
 from qbank.content.text import counted
-from qbank.errors import QbankError, unknown
-from qbank.numbers import ARITHMETIC, Vector, narrow, read_number, rounded, trimmed, with_exponents
+from qbank.core import limits
+from qbank.core.errors import QbankError, unknown
+from qbank.core.numbers import ARITHMETIC, Vector, narrow, read_number, rounded, trimmed, with_exponents
+from qbank.core.reading import slug
 from qbank.questions.question import Option, Part, Question
-from qbank.reading import slug
 
 LONGEST_ANSWER = 10_000  # characters: room for a 20 × 20 matrix
 

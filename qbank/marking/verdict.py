@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
+from qbank.core.numbers import Vector
 from qbank.maths.work import Values
-from qbank.numbers import Vector
 from qbank.questions.question import Part, Question, Slip
 from qbank.questions.slips import like_arithmetic
 

@@ -1,1 +1,1 @@
-"""Network maths. One pass computes the values, writes the steps, and can make one named mistake."""
+"""Arithmetic that writes its own working, and can make one named mistake. It knows no network."""

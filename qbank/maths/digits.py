@@ -4,7 +4,7 @@ from collections.abc import Callable
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, Inexact, localcontext
 from functools import cache, lru_cache
 
-from qbank.numbers import ARITHMETIC, ONE, ZERO, rounded
+from qbank.core.numbers import ARITHMETIC, ONE, ZERO, rounded
 
 Digits = tuple[Decimal, bool]
 

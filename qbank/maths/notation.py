@@ -1,14 +1,16 @@
 """A course's conventions, and the symbols that follow from them. A problem's data never depends on these."""
 
 import re
+from contextlib import nullcontext
 from decimal import Decimal
 from functools import cache
 from typing import Literal
 
 from msgspec import Struct
 
-from qbank.errors import QbankError
-from qbank.numbers import Matrix, Vector
+from qbank.content.language import _, catalogue, speaking
+from qbank.core.errors import QbankError
+from qbank.core.numbers import Matrix, Vector
 
 
 class Conventions(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -72,8 +74,15 @@ class Notation:
             )
         return self._written[text]
 
-    def cue(self, english: str, hinglish: str) -> str:
-        return self.write(hinglish if self.conventions.cues == "hinglish" else english)
+    def say(self, message: str, /, **values: object) -> str:
+        """A message in the student's language, and in the course's words and symbols."""
+        text = self.write(_(message))
+        return text % values if values else text
+
+    def cue(self, message: str, /, **values: object) -> str:
+        """The same for a memory cue, which can have a language of its own."""
+        with speaking(catalogue("hi_Latn")) if self.conventions.cues == "hinglish" else nullcontext():
+            return self.say(message, **values)
 
     def partial(self, name: str, inline: bool = False) -> str:
         """The derivative of the loss with respect to a symbol."""

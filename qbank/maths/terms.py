@@ -12,9 +12,9 @@ from typing import Any, NoReturn, Protocol, overload
 
 import numpy as np
 
+from qbank.core.numbers import ARITHMETIC, ZERO, plain
 from qbank.maths import digits
 from qbank.maths.arrays import Array, Value, decimal, each
-from qbank.numbers import ARITHMETIC, ZERO, plain
 
 SUM, PRODUCT, ATOM = range(3)
 

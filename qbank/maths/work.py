@@ -14,10 +14,10 @@ from msgspec import Struct
 
 from qbank.content.blocks import Block, Step
 from qbank.content.text import matrix_tex
+from qbank.core.numbers import Vector, decimals, plain, rounded, trimmed
 from qbank.maths.arrays import Array, Nested, Symbols, Value, array, decimal, each, entry_symbols
 from qbank.maths.notation import Notation
 from qbank.maths.terms import Term, term
-from qbank.numbers import Vector, decimals, plain, rounded, trimmed
 
 Values = dict[str, Vector]
 
@@ -34,6 +34,11 @@ class Mistake(Struct, frozen=True, omit_defaults=True, gc=False):
     label: str  # a few words for a key or a report
     advice: str  # for the student who made it
     skips: bool = False  # it leaves work out, so a draw on which it gives the key is not worth doing
+
+
+def declared(namespace: Mapping[str, object]) -> tuple[Mistake, ...]:
+    """The mistakes among a module's names, in order. Call it as `declared(globals())`, so that each is listed once."""
+    return tuple(dict.fromkeys(each for each in namespace.values() if isinstance(each, Mistake)))
 
 
 def _rounded(value: Decimal | int, places: int) -> Decimal:
@@ -74,8 +79,8 @@ class Work:
         """A given vector or matrix."""
         return array(values)
 
-    def step(self, title: str) -> None:
-        """Start the next numbered step."""
+    def step(self, title: str, /, **values: object) -> None:
+        """Start the next numbered step. The title is a message, with a value for each `%(name)s` in it."""
         self.steps += 1
 
     def let(self, symbol: Lazy[Symbols], value: Value) -> Value:
@@ -200,9 +205,9 @@ class WrittenWork(Work):
     def array(self, values: Nested) -> Array:
         return array(values, term)
 
-    def step(self, title: str) -> None:
+    def step(self, title: str, /, **values: object) -> None:
         super().step(title)
-        self._drafts.append(_Draft(self.notation.write(title)))
+        self._drafts.append(_Draft(self.notation.say(title, **values)))
 
     def let(self, symbol: Lazy[Symbols], value: Value) -> Value:
         symbols: Symbols = _now(symbol)

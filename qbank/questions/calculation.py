@@ -1,5 +1,6 @@
 """A family of calculations. A subclass says how to draw, solve and word a problem; this keeps the promises."""
 
+import sys
 from abc import abstractmethod
 from collections import Counter, deque
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
@@ -8,17 +9,17 @@ from decimal import localcontext
 from functools import cached_property
 from itertools import islice
 from operator import itemgetter
-from typing import Generic
+from typing import Any, Generic
 
 import msgspec
 from msgspec.structs import replace
 from numpy.random import Generator, default_rng
 
-from qbank import limits
 from qbank.content.text import counted
-from qbank.maths.notation import Notation, notation
-from qbank.maths.work import Values, Work
-from qbank.numbers import ARITHMETIC, all_rounded
+from qbank.core import limits
+from qbank.core.numbers import ARITHMETIC, all_rounded
+from qbank.maths.notation import Conventions, Notation, notation
+from qbank.maths.work import Mistake, Values, Work, declared
 from qbank.questions.choice import candidates, choose
 from qbank.questions.family import Exhausted, Family, PlanT, RanOut, fingerprint
 from qbank.questions.question import AnswerKind, Part, Question
@@ -41,9 +42,18 @@ class Redraw(Exception):
 
 
 class Calculation(Family[PlanT], Generic[PlanT, ProblemT]):
+    """Its mistakes are those that its file declares or imports, in that order, and then those that it `borrows`."""
+
     problem_type: type[ProblemT]
+    borrows: tuple[Mistake, ...] = ()  # made in shared code that its solver calls
     constants: tuple[str, ...] = ()  # the problem's fields that many papers share, such as a learning rate
     names_near_misses = False  # a mistake is named even if it lands where a wrong last digit would
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        # A subclass of a family whose file lists them by hand keeps that list.
+        if "mistakes" not in vars(cls) and (module := sys.modules.get(cls.__module__)):
+            cls.mistakes = tuple(dict.fromkeys((*declared(vars(module)), *cls.borrows))) or cls.mistakes
 
     @abstractmethod
     def draw(self, plan: PlanT, rng: Generator) -> ProblemT:
@@ -63,6 +73,33 @@ class Calculation(Family[PlanT], Generic[PlanT, ProblemT]):
     def checked(self, problem: ProblemT) -> ProblemT:
         """A problem that a user typed, ready to solve. Raise `QbankError` if it makes no sense."""
         return problem
+
+    def under(self, conventions: Conventions, problem: ProblemT) -> ProblemT:
+        """A problem that a user typed, with the course's choice for whatever it leaves open."""
+        return problem
+
+    def usual(self, spec: Spec) -> Sequence[str]:
+        """Among several kinds: its variants to ask when the user names none. One listed twice comes twice as often."""
+        return self.variants
+
+    def takes(self, data: Mapping[str, Any]) -> bool:
+        """Among several kinds: whether a problem with these keys is its own. The first kind takes what none does."""
+        return False
+
+    def solver(self, data: Mapping[str, Any]) -> "Calculation[PlanT, ProblemT]":
+        return self
+
+    def settings_like(self, question: Question) -> dict[str, Any]:
+        """The settings that give more questions like this one."""
+        return {}
+
+    def stored(self, problem: ProblemT) -> dict[str, Any]:
+        """The field of a question that holds its problem."""
+        return {"data": msgspec.json.decode(msgspec.json.encode(problem))}
+
+    def reported(self, problem: ProblemT, spec: Spec) -> Values:
+        """The values that `qbank solve` gives."""
+        return self.results(problem, spec)
 
     def vet(self, problem: ProblemT, values: Values, places: int) -> None:
         """Raise `Redraw` if the true values show that the problem is not worth doing."""
@@ -149,8 +186,7 @@ class Calculation(Family[PlanT], Generic[PlanT, ProblemT]):
 
     def problem_of(self, question: Question) -> ProblemT:
         """The problem of a question from this family, as `solve` takes it."""
-        stored = question.data if question.problem is None else msgspec.to_builtins(question.problem)
-        return msgspec.convert(stored, self.problem_type)
+        return msgspec.convert(question.problem_data, self.problem_type)
 
     def _clearest(self, draws: Iterable[Solved[ProblemT]], spec: Spec) -> Question | None:
         """A question that names no mistake for what may be plain arithmetic, and loses few by that."""
@@ -216,4 +252,5 @@ class Calculation(Family[PlanT], Generic[PlanT, ProblemT]):
             raise Redraw(f"the mistake {spec.shows} would not show")
 
     def _written_up(self, solved: Solved[ProblemT], spec: Spec, offered: Sequence[str | None] = ()) -> Question:
-        return write_up(self, solved, self.wording(solved.problem, solved.work.values, solved.notation), spec, offered)
+        wording = self.wording(solved.problem, solved.work.values, solved.notation)
+        return replace(write_up(self, solved, wording, spec, offered), **self.stored(solved.problem))

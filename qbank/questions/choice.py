@@ -7,9 +7,9 @@ from msgspec import Struct
 from msgspec.structs import astuple
 from numpy.random import Generator
 
-from qbank.maths.problem import Problem
+from qbank.core.numbers import Vector, all_rounded, decimals
 from qbank.maths.work import Values
-from qbank.numbers import Vector, all_rounded, decimals
+from qbank.questions.network import Problem
 from qbank.questions.options import Candidate, Lottery, stand_alone
 from qbank.questions.solved import ProblemT, Solved, joined
 from qbank.questions.spec import Spec

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from qbank.errors import QbankError
+from qbank.core.errors import QbankError
+from qbank.core.reading import convert, read_data, slug
 from qbank.maths.notation import Conventions
-from qbank.questions.spec import Spec
-from qbank.reading import convert, read_data
+from qbank.questions.settings import typed_settings
+from qbank.questions.spec import Spec, with_settings_apart
 
 FILE_NAME = "qbank-conventions.toml"
 
@@ -35,4 +36,15 @@ def read_conventions(source: Source, folder: Path = Path()) -> Conventions:
 
 def spec_of(constraints: Mapping[str, Any]) -> Spec:
     """A spec from the arguments of an API function, where `conventions` is a table or the path of a file."""
-    return convert({**constraints, "conventions": read_conventions(constraints.get("conventions"))}, Spec)
+    return convert(asked(constraints) | {"conventions": read_conventions(constraints.get("conventions"))}, Spec)
+
+
+def asked(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """A spec's data. A family's setting is an argument of its own, or is in `set`."""
+    named, settings = {name: value for name, value in arguments.items() if name != "set"}, arguments.get("set") or ()
+    data = with_settings_apart(named)
+    for name, value in typed_settings(settings).items():
+        if slug(name) in Spec.keys or slug(name) in data["settings"]:
+            raise QbankError(f"'{name}' has an option of its own. Give it once, as --{slug(name).replace('_', '-')}.")
+        data["settings"][slug(name)] = value
+    return data

@@ -1,18 +1,22 @@
 """What every family provides. Most subclass `Calculation`, which provides nearly all of it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from hashlib import blake2b
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import msgspec
 from numpy.random import Generator
 
-from qbank.errors import QbankError, unknown
+from qbank.core.errors import QbankError, unknown
 from qbank.maths.notation import Notation
 from qbank.maths.work import Mistake
 from qbank.questions.question import AnswerKind, Question
+from qbank.questions.settings import Setting
 from qbank.questions.spec import Spec
+
+if TYPE_CHECKING:
+    from qbank.questions.calculation import Calculation
 
 PlanT = TypeVar("PlanT")
 T = TypeVar("T")
@@ -38,6 +42,7 @@ class Family(ABC, Generic[PlanT]):
     fixed = False  # it has one question, the same in every version
     variants: tuple[str, ...] = ()  # kinds of question that a user can ask for by name
     mistakes: tuple[Mistake, ...] = ()  # the commonest first
+    settings: tuple[Setting[Any], ...] = ()
 
     @abstractmethod
     def plan(self, spec: Spec, rng: Generator) -> PlanT:
@@ -50,6 +55,14 @@ class Family(ABC, Generic[PlanT]):
     def variant(self, spec: Spec, usual: Sequence[str], rng: Generator) -> str:
         """One of the variants that the user asked for or, if none was, of the level's usual ones."""
         return pick([name for name in spec.variant if name in self.variants] or usual, rng)
+
+    def settings_for(self, spec: Spec) -> tuple[Setting[Any], ...]:
+        """Those that apply to the variants that the spec allows."""
+        return self.settings
+
+    def solver(self, data: Mapping[str, Any]) -> "Calculation[Any, Any] | None":
+        """What solves a problem, from the problem's keys as they are typed or stored. None if nothing does."""
+        return None
 
     def practised_as(self, mistake: str) -> str:
         """The mistake to practise after making this one, which may belong to a question that is kept for exams."""
@@ -78,4 +91,4 @@ def fingerprint(problem: Any) -> str:
 
 def worded(mistake: Mistake, notation: Notation) -> Mistake:
     """The mistake in the course's own words and symbols."""
-    return Mistake(mistake.name, notation.write(mistake.label), notation.write(mistake.advice))
+    return Mistake(mistake.name, notation.say(mistake.label), notation.say(mistake.advice))

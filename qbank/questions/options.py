@@ -20,7 +20,7 @@ import msgspec
 import numpy as np
 from numpy.random import Generator
 
-from qbank.numbers import Vector
+from qbank.core.numbers import Vector
 from qbank.questions.tells import CERTAIN, Floats, Indices, in_units, tells
 
 T = TypeVar("T")

@@ -7,15 +7,16 @@ from operator import ge, gt, le, lt
 from string import ascii_lowercase
 from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, to_builtins
 from msgspec.structs import replace
 
 from qbank.content.blocks import Block, Step
 from qbank.content.figures import Figure
-from qbank.content.text import listed, matrix_tex, row_tex
-from qbank.maths.problem import Problem
+from qbank.content.language import all_of
+from qbank.content.text import matrix_tex, row_tex
+from qbank.core.numbers import ARITHMETIC, ZERO, Vector, unit
 from qbank.maths.work import Mistake, Values, relation
-from qbank.numbers import ARITHMETIC, ZERO, Vector, unit
+from qbank.questions.network import Problem
 
 Difficulty = Literal["easy", "medium", "hard"]
 AnswerKind = Literal["choice", "number", "written"]
@@ -138,6 +139,11 @@ class Question(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     mistakes: dict[str, Mistake] = {}  # those that the options and slips name; a record keeps each once
 
     @property
+    def problem_data(self) -> Any:
+        """The problem as JSON data, wherever it is kept."""
+        return self.data if self.problem is None else to_builtins(self.problem)
+
+    @property
     def key(self) -> Option | None:
         return next((option for option in self.options if option.mistake is None), None)
 
@@ -158,4 +164,4 @@ class Question(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
 
 def answer_text(parts: tuple[Part, ...], answer: Values) -> str:
     """`z = 2.2 and a ≈ 0.900`."""
-    return listed([f"${part.symbol} {relation(not part.rounded)} {part.tex(answer[part.name])}$" for part in parts])
+    return all_of([f"${part.symbol} {relation(not part.rounded)} {part.tex(answer[part.name])}$" for part in parts])

@@ -8,9 +8,10 @@ from math import ceil, floor
 from numpy.random import Generator
 
 from qbank.content.text import counted
-from qbank.numbers import Vector, unit
+from qbank.core.numbers import Vector, unit
 from qbank.questions.family import Unsuited
-from qbank.questions.spec import Range
+
+Range = tuple[Decimal, Decimal]
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 
 from decimal import Decimal
 
+from qbank.core.numbers import Vector, decimals, unit
 from qbank.maths.work import Values
-from qbank.numbers import Vector, decimals, unit
 from qbank.questions.question import Part
 
 LAST_DIGIT = 2  # how far a slip of the pen moves it

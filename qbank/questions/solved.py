@@ -6,10 +6,10 @@ from itertools import chain
 from operator import ne
 from typing import Generic, TypeVar
 
-from qbank import limits
+from qbank.core import limits
+from qbank.core.numbers import Vector, all_rounded, decimals, near_tie, unit
 from qbank.maths.notation import Notation
 from qbank.maths.work import Mistake, Values, Work
-from qbank.numbers import Vector, all_rounded, decimals, near_tie, unit
 from qbank.questions.question import Part, Slip
 from qbank.questions.slips import starts_like_arithmetic
 

@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from qbank.numbers import Vector
+from qbank.core.numbers import Vector
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]

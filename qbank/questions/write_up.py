@@ -5,16 +5,14 @@ from dataclasses import dataclass
 from operator import not_
 from typing import Any
 
-import msgspec
 from msgspec.structs import replace
 
 from qbank.content.blocks import Block, Paragraph, Step
 from qbank.content.figures import Figure
-from qbank.content.text import counted, listed
-from qbank.errors import QbankError
-from qbank.maths.problem import Problem
+from qbank.content.language import _, all_of, ngettext
+from qbank.core.errors import QbankError
+from qbank.core.numbers import all_rounded, decimals, trimmed
 from qbank.maths.work import Values, WrittenWork
-from qbank.numbers import all_rounded, decimals, trimmed
 from qbank.questions.family import Family, fingerprint, worded
 from qbank.questions.question import LETTERS, Option, Part, Question, Slip, Solution, answer_text
 from qbank.questions.solved import Solved, joined
@@ -45,21 +43,18 @@ def write_up(
     key, slips = _tidied(parts, solved.key, slips, uniform=bool(offered))
     answers = {None: key} | {slip.mistake: slip.values for slip in slips}
 
-    wanted = listed([part.named for part in parts])
-    ask = wording.ask or f"Find {wanted}."
+    wanted = all_of([part.named for part in parts])
+    ask = wording.ask or _("Find %(parts)s.", parts=wanted)
     # Options that all stop short of the places need no word about rounding.
     short = offered and all(-int(v.as_tuple().exponent) < spec.places for v in joined(key))
     if not short and not all(part.whole for part in parts):
-        to = counted(spec.places, "decimal place") if spec.places else "the nearest whole number"
-        ask += f" Round to {to} where needed."
+        ask = f"{ask} {rounding(spec.places)}"
     return Question(
         family=family.name,
         difficulty=spec.level,
         kind=family.kind(spec),
         points=1,
         places=spec.places,
-        problem=problem if isinstance(problem, Problem) else None,
-        data=None if isinstance(problem, Problem) else msgspec.json.decode(msgspec.json.encode(problem)),
         answer=key,
         options=tuple(Option(label, answers[name], name) for label, name in zip(LETTERS, offered, strict=False)),
         parts=parts,
@@ -76,6 +71,14 @@ def write_up(
         ),
         fingerprint=fingerprint(problem),
         mistakes={each.name: worded(each, solved.notation) for each in family.mistakes if each.name in answers},
+    )
+
+
+def rounding(places: int) -> str:
+    if not places:
+        return _("Round to the nearest whole number where needed.")
+    return ngettext(
+        "Round to %(count)s decimal place where needed.", "Round to %(count)s decimal places where needed.", places
     )
 
 

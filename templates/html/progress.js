@@ -1,4 +1,4 @@
-// A student's attempts, and what follows from them. The rules are those of qbank/drills/progress.py.
+// A student's attempts, and what follows from them. The rules are those of qbank/practice/progress.py.
 
 const STORE = "qbank-history";
 const OUTCOMES = ["right", "helped", "wrong", "skipped"];

@@ -1,0 +1,1 @@
+"""Printing into folders, so that nothing is lost or left half written."""

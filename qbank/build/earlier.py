@@ -1,0 +1,105 @@
+"""What a folder holds from an earlier build, and how none of it is lost."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from qbank.build.folder import file_stems, new_folder
+from qbank.content.text import counted, listed
+from qbank.core.errors import QbankError
+from qbank.exams.record import FILE_NAME, Paper, Record, read_record
+from qbank.marking.columns import answer_columns
+from qbank.render.spreadsheet import csv_bytes
+
+DOCUMENTS = ("questions", "key", "solutions")
+RESPONSES = "responses.csv"
+STUDENTS = "papers"  # the folder of a file for each student
+
+
+def own_names(versions: Sequence[str], large: bool) -> dict[str, str]:
+    """The name of each version's own file, without its ending."""
+    stems = zip(versions, file_stems(versions), strict=True)
+    return {version: f"{STUDENTS}/{stem}{'-large' * large}" for version, stem in stems}
+
+
+def blank_responses(papers: Sequence[Paper]) -> bytes:
+    """The table that the instructor fills in, and `qbank grade` reads."""
+    columns = answer_columns(papers)
+    header = ["student", "name"] if papers[0].student else ["student", "name", "version"]
+    rows = [[each.student.id, each.student.name] if each.student else ["", "", each.version] for each in papers]
+    return csv_bytes([header + columns, *(row + [""] * len(columns) for row in rows)])
+
+
+@dataclass(frozen=True)
+class Earlier:
+    folder: Path
+    record: Record | None  # None if there is none, or if it cannot be read
+    damaged: bool = False
+
+    def at_risk(self, papers: Sequence[Paper]) -> str:
+        """What replacing the record with these papers would lose, or nothing."""
+        if self.record is None:
+            return "it cannot be read" if self.damaged else ""
+        new = {paper.version: paper for paper in papers}
+        gone = [paper.version for paper in self.record.papers if paper.version not in new]
+        changed = [old.version for old in self.record.papers if old.version in new and not _same(old, new[old.version])]
+        losses = [(changed, "change"), (gone, "be left out")]
+        return listed([f"{counted(len(each), 'paper')} would {what} ({_some(each)})" for each, what in losses if each])
+
+    def responses_filled_in(self) -> bool:
+        path = self.folder / RESPONSES
+        return path.exists() and (self.record is None or path.read_bytes() != blank_responses(self.record.papers))
+
+    def put_away(self) -> Path | None:
+        """Keep marks and responses with the record that they belong to, in a folder of their own."""
+        from qbank.build import graded  # slow to load, and seldom needed
+
+        marking = (RESPONSES, graded.GRADES, graded.import_name("*"), graded.REPORT, graded.FEEDBACK, graded.EARLIER)
+        found = [path for pattern in marking for path in self.folder.glob(pattern)]
+        if not self.damaged and not self.responses_filled_in() and all(path.name == RESPONSES for path in found):
+            return None
+        kept = new_folder(self.folder / "replaced")
+        (kept / FILE_NAME).write_bytes((self.folder / FILE_NAME).read_bytes())
+        for path in found:
+            path.replace(kept / path.name)
+        return kept
+
+    def strangers(self, formats: Collection[str]) -> list[str]:
+        """Files that a build would replace, in a folder where no record says that they are qbank's."""
+        names = [f"{name}.{ending}" for name in DOCUMENTS for ending in ("pdf", "tex") if ending in formats]
+        return [name for name in names if not self.record and (self.folder / name).exists()]
+
+    def own_files(self, large: bool) -> dict[str, str]:
+        """The names of the students' own files that are there in one size of print, by version."""
+        names = own_names([paper.version for paper in self.record.papers] if self.record else [], large)
+        return {version: name for version, name in names.items() if (self.folder / f"{name}.pdf").exists()}
+
+    def remove_stale(self, written: Collection[str]) -> list[str]:
+        """A key left over from other papers would be a wrong key. Gives the names of the files removed."""
+        names = [f"{name}.{ending}" for name in DOCUMENTS for ending in ("pdf", "tex")]
+        names += [f"{name}.pdf" for large in (False, True) for name in self.own_files(large).values()]
+        stale = [name for name in (*names, RESPONSES) if name not in written and (self.folder / name).exists()]
+        for name in stale:
+            (self.folder / name).unlink()
+        return stale
+
+
+def earlier_in(folder: Path) -> Earlier:
+    try:
+        return Earlier(folder, read_record(folder) if (folder / FILE_NAME).exists() else None)
+    except QbankError:
+        return Earlier(folder, None, damaged=True)
+
+
+def _same(old: Paper, new: Paper) -> bool:
+    """A name may be corrected, but the questions must be as they were."""
+    return (old.student is None, len(old.questions)) == (new.student is None, len(new.questions)) and all(
+        replace(one, mistakes={}) == replace(other, mistakes={})
+        for one, other in zip(old.questions, new.questions, strict=True)
+    )
+
+
+def _some(versions: list[str]) -> str:
+    return ", ".join(versions[:3]) + ", ..." * (len(versions) > 3)

@@ -1,0 +1,45 @@
+"""Printing every student's feedback."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import json
+from msgspec.structs import replace
+
+from qbank.build.folder import Destination, put
+from qbank.build.graded import FEEDBACK, STAMPS, feedback_files, stamp
+from qbank.build.papers import Progress, processes_for
+from qbank.build.printing import Printing, print_into
+from qbank.core.workers import workers
+from qbank.documents.document import Booklet
+from qbank.documents.feedback import feedback_booklet
+from qbank.exams.record import Student
+from qbank.marking.results import Results
+from qbank.marking.revision import practice_for
+from qbank.render.typst.fonts import printable
+
+
+def write_feedback(
+    into: Destination, results: Results, printing: Printing, processes: int | None, progress: Progress | None
+) -> list[Path]:
+    """A PDF for each script, in order."""
+    questions = sum(len(script.marked) for script in results.scripts)
+    with workers(processes_for(len(results.scripts), questions, processes)) as pool:
+        names = print_into(into.aside, ((booklet, printing) for booklet in _booklets(results, progress)), pool)
+    stamps = {name: stamp(results.record, script) for name, script in feedback_files(results).items()}
+    put(into.aside, STAMPS, json.encode(stamps))
+    return into.move_in([*names, STAMPS])[:-1]
+
+
+def _booklets(results: Results, progress: Progress | None) -> Iterator[Booklet]:
+    record, scripts = results.record, results.scripts
+    on_the_exam = frozenset(question.fingerprint for paper in record.papers for question in paper.questions)
+    for done, (file, script) in enumerate(feedback_files(results).items(), 1):
+        practice = practice_for(script, record, on_the_exam)
+        # One name that no font has must not hold up the class. The file's name still says whose it is.
+        id, name = (words if printable(words) else "" for words in (script.student.id, script.student.name))
+        yield feedback_booklet(
+            f"{FEEDBACK}/{Path(file).stem}", record, replace(script, student=Student(id, name)), practice
+        )
+        if progress:
+            progress(done, len(scripts))

@@ -1,0 +1,131 @@
+"""A build: a record's papers printed into a folder, all at once or not at all."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from math import ceil
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from qbank.build.earlier import RESPONSES, STUDENTS, Earlier, blank_responses, own_names
+from qbank.build.folder import Destination, put
+from qbank.build.printing import Printing, print_into
+from qbank.content.text import listed
+from qbank.core.errors import QbankError
+from qbank.core.workers import Workers, cores
+from qbank.documents.booklets import booklets, own_booklet, weight
+from qbank.documents.document import Booklet
+from qbank.exams.record import FILE_NAME, Paper, Record, Student, record_pieces
+from qbank.render.typst.fonts import no_font, printable
+
+# The weight of one compile. The embedded engine's memory grows with it; pdflatex's does not, but it is slow to start.
+BATCH = {"embedded": 1_300, "latex": 6_000}
+WORTH_PROCESSES = 800  # questions in all; for fewer, starting processes would take longer than it saves
+
+Progress = Callable[[int, int], None]  # papers done, and in all
+
+
+@dataclass(frozen=True)
+class Build:
+    folder: Path
+    files: list[Path]
+    record: Record
+    notes: tuple[str, ...] = ()  # what the user should know
+
+
+@dataclass(frozen=True)
+class Job:
+    """Papers to print. They may still be being drawn, so `head` is the record without them."""
+
+    head: Record
+    versions: Sequence[str]
+    papers: Iterable[Paper]
+    printing: Printing
+    together: bool = True  # the three files that hold every paper
+    singly: bool = False  # a file for each paper
+    progress: Progress | None = None
+
+
+def processes_for(papers: int, questions: int, asked: int | None) -> int:
+    """One paper, however long, is left to threads: they share their memory."""
+    if asked is not None:
+        return asked
+    return cores() if papers > 1 and questions >= WORTH_PROCESSES else 0
+
+
+def require_fonts(students: Iterable[Student], printing: Printing) -> None:
+    lacking = [f"the name of {each.id} ({each.name})" for each in students if not printable(f"{each.name} {each.id}")]
+    if lacking and printing.format != ("json",):
+        raise no_font(lacking, "spell the name in other letters in the roster")
+
+
+def build(
+    job: Job, into: Destination, earlier: Earlier, pool: Workers, force: bool = False, save: bool = True
+) -> Build:
+    """Print the papers and, with `save`, write their record."""
+    papers, loss, folder, place, notes = job.papers, "", into.folder, into.aside, []
+    if save and (earlier.record or earlier.damaged):
+        papers = list(papers)
+        if (loss := earlier.at_risk(papers)) and not force:
+            raise QbankError(
+                f"{folder} already holds other papers, and marking them needs its {FILE_NAME}: {loss}. "
+                "Choose another folder with -o, or replace them with --force."
+            )
+    if save and not force and (strangers := earlier.strangers(job.printing.format)):
+        raise QbankError(
+            f"{folder} has no {FILE_NAME}, so its {listed(strangers)} may be your own work. "
+            "Choose another folder with -o, or replace what is there with --force."
+        )
+    done: list[Paper] = []
+    names = print_into(place, _booklets(job, iter(papers), _own_files(job, earlier), done), pool)
+    names.sort(key=lambda name: ("/" in name, name.endswith(".tex"), not name.startswith("questions"), name))
+    record = replace(job.head, papers=tuple(done))
+    if record.exam and job.together and job.printing.format != ("json",):
+        if loss or not earlier.responses_filled_in():
+            names.append(put(place, RESPONSES, blank_responses(done)).name)
+        elif not earlier.record or len(done) > len(earlier.record.papers):
+            notes.append(f"{RESPONSES} has been edited, so it is left as it is. Add the new rows to it yourself.")
+    if save:
+        with (place / FILE_NAME).open("wb") as file:
+            file.writelines(record_pieces(record))
+        names.append(FILE_NAME)
+    if loss and (kept := earlier.put_away()):
+        notes.append(f"The old record, with any responses and grades, is now in {kept}.")
+    files = into.move_in(names)
+    if loss and (stale := earlier.remove_stale(set(names))):
+        what = dict.fromkeys(f"files in {STUDENTS}/" if "/" in name else name for name in stale)
+        notes.append(f"Removed {listed(list(what))}, which belonged to the old papers.")
+    return Build(folder, files, record, tuple(notes))
+
+
+def _own_files(job: Job, earlier: Earlier) -> dict[bool, dict[str, str]]:
+    """The papers to print singly, by size of print. Files that are already there are kept up to date."""
+    wanted = {}
+    for large in (False, True):
+        there = earlier.own_files(large) if job.together and job.printing.format != ("json",) else {}
+        everyone_had = earlier.record is not None and len(there) == len(earlier.record.papers)
+        everyone = everyone_had or (job.singly and large == job.head.large_print)
+        wanted[large] = own_names(job.versions, large) if everyone else there
+    return wanted
+
+
+def _booklets(
+    job: Job, papers: Iterator[Paper], own_files: dict[bool, dict[str, str]], done: list[Paper]
+) -> Iterator[tuple[Booklet, Printing]]:
+    """Booklets in batches, with each paper added to `done` as it is taken."""
+    first = next(papers)
+    papers, total = chain([first], papers), len(job.versions)
+    most = max(1, BATCH[job.printing.engine] // weight(first))
+    # A short first batch gives the other cores work sooner.
+    while batch := tuple(islice(papers, most if done or total <= most else ceil(most / 3))):
+        done += batch
+        if job.together and job.printing.format != ("json",):
+            for booklet in booklets(replace(job.head, papers=batch)):
+                yield replace(booklet, tagged=total <= most), job.printing
+        for large, names in own_files.items():
+            for paper in (each for each in batch if each.version in names):
+                booklet = own_booklet(names[paper.version], replace(job.head, large_print=large), paper)
+                yield booklet, replace(job.printing, format=("pdf",))
+        if job.progress:
+            job.progress(len(done), total)

@@ -1,0 +1,121 @@
+"""Booklets as .tex and .pdf files."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
+from functools import cache
+from importlib import import_module
+from io import BytesIO
+from itertools import accumulate
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from qbank.build.folder import put
+from qbank.build.joining import join_pdfs, join_sources
+from qbank.core.reading import convert
+from qbank.core.workers import Workers, workers
+from qbank.documents.document import Booklet
+from qbank.documents.portions import lines, portions
+from qbank.render.latex import engine as latex
+from qbank.render.typst import engine as embedded
+
+LONG_JOIN = 100  # batches
+LONG_DOCUMENT, PORTION = 5_000, 3_000  # lines; a thousand take about 30 MB to lay out
+NUMBERING = ("typst/booklet.typ.j2", "typst/preamble.typ.j2")  # the templates that carry page numbers across portions
+
+
+class Printing(Struct, frozen=True, kw_only=True):
+    format: tuple[Literal["pdf", "tex", "json"], ...] = ("pdf", "tex")
+    engine: Literal["embedded", "latex"] = "embedded"
+    templates: str | None = None  # a folder of overrides
+
+    def __post_init__(self) -> None:
+        if self.engine == "latex" and "pdf" in self.format:
+            latex.require_tex()
+
+
+def printing_of(format: str | Sequence[str], engine: str, templates: str | Path | None) -> Printing:
+    formats = format.split(",") if isinstance(format, str) else list(format)
+    return convert({"format": formats, "engine": engine, "templates": templates and str(templates)}, Printing)
+
+
+def printed(booklets: Sequence[Booklet], printing: Printing) -> dict[str, bytes]:
+    """The files of booklets that are few enough to hold in memory, by name."""
+    with TemporaryDirectory() as folder, workers() as pool:
+        names = print_into(Path(folder), ((booklet, printing) for booklet in booklets), pool)
+        return {name: Path(folder, name).read_bytes() for name in names}
+
+
+def print_into(folder: Path, jobs: Iterable[tuple[Booklet, Printing]], pool: Workers) -> list[str]:
+    """Write any number of booklets, taking a few at a time, and give the names of the files."""
+    parts: dict[str, list[Path]] = {}
+    images: dict[str, Path] = {}
+    for number, (files, needed) in enumerate(pool.map(_print, _in_portions(jobs, pool))):
+        for name, data in files.items():
+            parts.setdefault(name, []).append(put(folder, f"{name}.{number}", data))
+            if len(parts[name]) == 2 and name.endswith(".pdf"):
+                import_module("pikepdf")  # for joining; loaded at the end, it would leave the other cores idle
+        images |= {name: put(folder, name, data) for name, data in needed.items() if name not in images}
+    # A process keeps the memory of its compiles, so a long join gets a new one.
+    long = pool.apart and any(len(each) > LONG_JOIN for each in parts.values())
+    with workers(min(pool.count, 2)) if long else nullcontext(pool) as joiners:
+        list(joiners.map(_join, ((each, folder / name) for name, each in parts.items())))
+    return [*parts, *images]
+
+
+def _in_portions(jobs: Iterable[tuple[Booklet, Printing]], pool: Workers) -> Iterator[tuple[Booklet, Printing]]:
+    """The same jobs, with several for a long document's PDF. They are laid out twice, for "page x of y"."""
+    for booklet, printing in jobs:
+        if not _too_long(booklet, printing):
+            yield booklet, printing
+            continue
+        pdf = replace(printing, format=("pdf",))
+        # Until the pages are counted, it matters only whether any come before.
+        drafts = [
+            replace(booklet, documents=(portion,), duplex=False, tagged=False, pages_before=number)
+            for number, portion in enumerate(portions(booklet.documents[0], PORTION))
+        ]
+        *starts, pages = accumulate(pool.map(_count_pages, ((draft, pdf) for draft in drafts)), initial=0)
+        for draft, start in zip(drafts, starts, strict=True):
+            yield replace(draft, duplex=booklet.duplex and draft is drafts[-1], pages_before=start, pages=pages), pdf
+        if "tex" in printing.format:
+            yield booklet, replace(printing, format=("tex",))
+
+
+def _too_long(booklet: Booklet, printing: Printing) -> bool:
+    """pdflatex forgets each page once it is set, and a booklet of several documents is a batch already."""
+    if printing.engine != "embedded" or "pdf" not in printing.format or len(booklet.documents) > 1:
+        return False
+    own_numbering = printing.templates and any(Path(printing.templates, name).exists() for name in NUMBERING)
+    return not own_numbering and lines(booklet.documents[0].blocks) > LONG_DOCUMENT
+
+
+def _count_pages(booklet: Booklet, printing: Printing) -> int:
+    import pikepdf
+
+    (pdf,) = _print(booklet, printing)[0].values()
+    with pikepdf.open(BytesIO(pdf)) as opened:
+        return len(opened.pages)
+
+
+def _print(booklet: Booklet, printing: Printing) -> tuple[dict[str, bytes], dict[str, bytes]]:
+    """The booklet's files, and the images that its LaTeX source needs."""
+    overrides = None if printing.templates is None else Path(printing.templates)
+    files, images = {}, {}
+    source = cache(lambda engine: engine.source(booklet, overrides))
+    if "pdf" in printing.format and printing.engine == "latex":
+        files[f"{booklet.name}.pdf"] = latex.compile_pdf(source(latex), booklet.name)
+    elif "pdf" in printing.format:
+        files[f"{booklet.name}.pdf"] = embedded.compile_pdf(source(embedded), booklet.name, booklet.tagged)
+        if lines(booklet.documents[0].blocks) >= PORTION:
+            embedded.free_memory()
+    if "tex" in printing.format:
+        files[f"{booklet.name}.tex"], images = source(latex).text.encode(), source(latex).images
+    return files, images
+
+
+def _join(parts: list[Path], whole: Path) -> None:
+    (join_pdfs if whole.suffix == ".pdf" else join_sources)(parts, whole)

@@ -1,0 +1,1 @@
+"""What every package uses: errors, limits, exact numbers, users' files and workers."""

@@ -1,0 +1,148 @@
+"""Tables as spreadsheets and course platforms save them: CSV, tab-separated text and .xlsx."""
+
+import csv
+import io
+import re
+import unicodedata
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from qbank.core import limits
+from qbank.core.errors import QbankError
+from qbank.core.reading import decoded, encoding_note, read_bytes
+
+SEPARATORS = ",;\t|"
+HEADER_WITHIN = 50  # rows from the top
+_OLD_EXCEL, _ZIP = b"\xd0\xcf\x11\xe0", b"PK\x03\x04"
+
+
+@dataclass(frozen=True)
+class Row:
+    number: int  # as a spreadsheet shows it
+    cells: tuple[str, ...]
+
+    def cell(self, column: int | None) -> str:
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+
+@dataclass(frozen=True)
+class Table:
+    source: str  # what messages call it, such as a file's name
+    header: Row
+    rows: tuple[Row, ...]  # below the header, without empty rows
+    is_text: bool = False  # so a stray separator shifts the cells after it
+    notes: tuple[str, ...] = ()  # on what was assumed in reading it
+
+    @classmethod
+    def of(cls, source: str, records: Iterable[Mapping[str, str]]) -> "Table":
+        """Rows that are in memory, each as its cells by heading. They are numbered from 1."""
+        records = list(records)
+        headings = tuple({heading: None for record in records for heading in record})
+        rows = _rows([record.get(heading, "") for heading in headings] for record in records)
+        return cls(source, Row(0, headings), tuple(rows))
+
+    def columns(self, *names: str) -> list[int]:
+        """Every column that has one of these names, matched loosely, in the order of the names."""
+        headings = [loose(cell) for cell in self.header.cells]
+        wanted = dict.fromkeys(filter(None, map(loose, names)))
+        return [index for name in wanted for index, heading in enumerate(headings) if heading == name]
+
+    def column(self, *names: str) -> int | None:
+        """The column that has the first of these names to be there."""
+        for first in self.columns(*names):
+            heading = self.header.cells[first]
+            found = self.columns(heading)
+            if any(row.cell(other) != row.cell(first) for other in found[1:] for row in self.rows):
+                raise QbankError(f"{self.source} has {len(found)} columns called '{heading}'. Rename all but one.")
+            return first
+        return None
+
+
+def loose(heading: str) -> str:
+    """A heading without case, accents, spaces or punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", heading).casefold()))
+
+
+def read_table(path: Path, headings: Iterable[str]) -> Table:
+    """The table whose header is the first row with the most of these headings, or else the widest near the top."""
+    wanted = set(map(loose, headings))
+
+    def fit(row: Row) -> tuple[int, int]:
+        found = wanted.intersection(map(loose, row.cells))
+        return len(found), 0 if found else sum(map(bool, row.cells))
+
+    data = read_bytes(path)
+    if data.startswith(_OLD_EXCEL):
+        raise QbankError(f"{path} is an old or password-protected Excel workbook. Save it as plain .xlsx or as CSV.")
+    is_text = not data.startswith(_ZIP)
+    text, is_unicode = decoded(data, path) if is_text else ("", True)
+    try:
+        # Each sheet of a workbook, or the text split at each separator.
+        readings = _splits(text) if is_text else _sheets(data)
+        tops = [(list(islice(rows, HEADER_WITHIN)), rows) for rows in readings]
+        top, rest = max(tops, key=lambda each: max(map(fit, each[0]), default=(0, 0)))
+        if not top:
+            raise QbankError(f"{path} is empty.")
+        header = max(top, key=fit)
+        rows = tuple(row for row in (*top, *islice(rest, limits.ROWS)) if row.number > header.number)
+    except _Unreadable as error:
+        raise QbankError(f"{path} cannot be read as a table: {error}. Save it again as .xlsx or CSV.") from None
+    if len(rows) > limits.ROWS:
+        raise QbankError(f"{path} has more than the limit of {limits.ROWS:,} rows.")
+    notes = () if is_unicode else (encoding_note(path, (cell for row in (header, *rows) for cell in row.cells)),)
+    return Table(str(path), header, rows, is_text, notes)
+
+
+class _Unreadable(Exception):
+    pass
+
+
+def _rows(table: Iterable[Iterable[str]]) -> Iterator[Row]:
+    try:
+        for number, cells in enumerate(table, 1):
+            row = Row(number, tuple(unicodedata.normalize("NFC", _unwrapped(cell.strip())) for cell in cells))
+            if any(row.cells):
+                yield row
+    except Exception as error:  # a damaged workbook fails in many ways, and only once it is read
+        raise _Unreadable(error) from None
+
+
+def _unwrapped(cell: str) -> str:
+    """`="0041"` is how exports make Excel keep leading zeros."""
+    return cell[2:-1] if len(cell) > 2 and cell.startswith('="') and cell.endswith('"') else cell
+
+
+def _splits(text: str) -> list[Iterator[Row]]:
+    return [_rows(csv.reader(io.StringIO(text), delimiter=each, skipinitialspace=True)) for each in SEPARATORS]
+
+
+def _sheets(data: bytes) -> list[Iterator[Row]]:
+    import openpyxl
+
+    try:
+        if sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(data)).infolist()) > limits.UNPACKED_BYTES:
+            raise ValueError(f"unpacked, it passes the limit of {limits.UNPACKED_BYTES // 10**6} MB")
+        sheets: list[Any] = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets
+        for sheet in sheets:
+            sheet.reset_dimensions()  # some programs write wrong ones
+    except Exception as error:
+        raise _Unreadable(error) from None
+    return [_rows(map(_shown, row) for row in islice(sheet.rows, 2**20)) for sheet in sheets] or [iter(())]
+
+
+def _shown(cell: Any) -> str:
+    value = cell.value
+    if isinstance(value, datetime) and value.time() == time():
+        value = value.date()
+    if isinstance(value, date | time):
+        return value.isoformat()
+    if type(value) not in (int, float):
+        return "" if value is None else str(value)
+    digits = f"{value:.15g}"
+    # An id kept as a number gets its leading zeros from the cell's format.
+    return digits.zfill(len(cell.number_format)) if re.fullmatch("0+", cell.number_format or "") else digits

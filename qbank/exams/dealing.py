@@ -1,0 +1,207 @@
+"""Drawing an exam's papers.
+
+Each paper is first drawn alone, from streams named by its version. Then, in order of version, a question whose numbers
+a classmate already has is drawn again. Papers of an earlier build come before all others, so they never change.
+"""
+
+import re
+from collections import deque
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from qbank.core import limits
+from qbank.exams.exam_file import Exam
+from qbank.exams.record import Front, Paper, Record, Student
+from qbank.exams.seeds import Medium, drawing_seed, occasion_of
+from qbank.exams.slots import PlannedSection, Slot, plan_exam
+from qbank.exams.streams import stream
+from qbank.questions.family import Exhausted, RanOut
+from qbank.questions.question import Question
+
+TRIES = 8  # streams to try for a question whose plan is known to work
+
+
+@dataclass(frozen=True)
+class _Any:
+    """Several sets of fingerprints as one, without copying them."""
+
+    sets: tuple[Container[str], ...]
+
+    def __contains__(self, fingerprint: object) -> bool:
+        return any(fingerprint in each for each in self.sets)
+
+
+@dataclass(frozen=True)
+class Dealer:
+    """All that drawing a paper depends on, besides its version."""
+
+    exam: Exam
+    seed: int
+    avoid: frozenset[str] = frozenset()
+    before: Front | None = None  # of an earlier build with this seed
+    medium: Medium = "paper"
+
+    @cached_property
+    def occasion(self) -> tuple[str, ...]:
+        """A rebuild keeps the first build's, so that correcting a title changes no paper."""
+        return self.before.drawn_for if self.before else occasion_of(self.exam, self.medium)
+
+    @cached_property
+    def _seed(self) -> int:
+        return drawing_seed(self.seed, self.occasion)
+
+    @cached_property
+    def sections(self) -> tuple[PlannedSection, ...]:
+        return plan_exam(self.exam, self._seed, self.before.sections if self.before else ())
+
+    @cached_property
+    def slots(self) -> tuple[Slot, ...]:
+        return tuple(slot for section in self.sections for slot in section.slots)
+
+    def draw(self, version: str, kept: Mapping[int, Question]) -> list[Question]:
+        """A paper's questions in slot order, with no thought of the other papers."""
+        questions = dict(kept)
+        taken = {question.fingerprint for question in kept.values()}
+        # Slots with no choice go first, so that a pick never takes a question that another section needs.
+        for index in sorted(range(len(self.slots)), key=lambda index: len(self.slots[index].sources)):
+            if index not in kept:
+                questions[index] = self.question(index, version, questions, taken)
+                taken.add(questions[index].fingerprint)
+        return [replace(questions[index], points=slot.points) for index, slot in enumerate(self.slots)]
+
+    def question(self, index: int, version: str, paper: Mapping[int, Question], *taken: Container[str]) -> Question:
+        slot = self.slots[index]
+        sources = slot.sources
+        if len(sources) > 1:
+            mates = [each for at, each in paper.items() if at != index and self.slots[at].name[0] == slot.name[0]]
+            used = {each.source or each.family for each in mates}
+            order = stream(self._seed, "picked", *slot.name, version).permutation(len(sources))
+            sources = tuple(sources[at] for at in order if sources[at].family.name not in used)
+        failure = Exhausted()
+        for source in sources:
+            for attempt in range(TRIES):
+                rng = stream(self._seed, "numbers", *slot.name, version, attempt)
+                try:
+                    question = source.family.question(source.plan, slot.spec, rng, _Any((*taken, self.avoid)))
+                except Exhausted as error:
+                    failure = error
+                    if isinstance(error, RanOut):
+                        break
+                else:
+                    return replace(question, points=slot.points)
+        avoiding = " Those given with --avoid count as used." * (isinstance(failure, RanOut) and bool(self.avoid))
+        raise type(failure)(f"question {index + 1}: {failure}{avoiding}")
+
+    def paper(self, version: str, student: Student | None, questions: Sequence[Question]) -> Paper:
+        order: list[int] = []
+        for section in self.sections:
+            places = range(len(section.slots))
+            rng = stream(self._seed, "order", section.division.stream, version) if section.shuffle else None
+            order += [len(order) + int(place) for place in (places if rng is None else rng.permutation(len(places)))]
+        shuffled = any(section.shuffle for section in self.sections)
+        slots = tuple(index + 1 for index in order) if shuffled else ()
+        return Paper(version, student, tuple(questions[index] for index in order), slots)
+
+    def head(self) -> Record:
+        """The record, without its papers."""
+        exam = self.exam
+        front = Front(
+            course=exam.course,
+            date=exam.date,
+            duration=exam.duration,
+            instructions=exam.instructions,
+            formula_sheet=exam.formula_sheet,
+            sections=tuple(section.division for section in self.sections),
+            drawn_for=self.occasion,
+        )
+        return Record(
+            title=exam.title,
+            seed=self.seed,
+            paper_size=exam.paper,
+            large_print=exam.large_print,
+            conventions=exam.conventions,
+            exam=front,
+            papers=(),
+        )
+
+
+Takers = Mapping[str, Student | None]  # by version
+Job = tuple[str, Mapping[int, Question]]  # a version, and the questions that it keeps
+DrawAll = Callable[[Dealer, list[Job]], Iterable[list[Question]]]
+
+
+def takers_of(takers: int | Sequence[Student]) -> Takers:
+    limits.within("the number of versions", takers if isinstance(takers, int) else len(takers), 1, limits.VERSIONS)
+    if isinstance(takers, int):
+        return dict.fromkeys(map(str, range(1, takers + 1)))
+    return {student.id: student for student in takers}
+
+
+def within_limit(papers: int, questions: int) -> None:
+    if questions <= limits.QUESTIONS:  # a paper that is too long has its own message
+        limits.within("the number of questions in all papers", papers * questions, 1, limits.ALL_QUESTIONS)
+
+
+def draw_in_turn(dealer: Dealer, jobs: list[Job]) -> Iterator[list[Question]]:
+    return (dealer.draw(*job) for job in jobs)
+
+
+def draw_exam(exam: Exam, seed: int, takers: int | Sequence[Student], avoid: Iterable[str] = ()) -> Record:
+    """A paper for each student, or this many versions."""
+    dealer = Dealer(exam, seed, frozenset(avoid))
+    papers = tuple(deal(dealer, takers_of(takers)))
+    return replace(dealer.head(), papers=papers)
+
+
+def deal(
+    dealer: Dealer, takers: Takers, before: Iterable[Paper] = (), draw_all: DrawAll = draw_in_turn
+) -> Iterator[Paper]:
+    """The papers in the takers' order, each as soon as it is ready. Earlier papers are kept where they still hold."""
+    within_limit(len(takers), len(dealer.slots))
+    old = {paper.version: _still_good(paper, dealer) for paper in before}
+    jobs: list[Job] = [(version, old.get(version, {})) for version in sorted(takers, key=_natural)]
+    # The paper of a student who has left may have been printed, so its numbers are not free.
+    dealt = [{kept[index].fingerprint for kept in old.values() if index in kept} for index in range(len(dealer.slots))]
+    ready, due = {}, deque(takers)
+    for (version, kept), questions in zip(jobs, draw_all(dealer, jobs), strict=True):
+        for index in range(len(questions)):
+            if index not in kept:
+                _keep_apart(dealer, version, questions, index, dealt[index])
+        ready[version] = dealer.paper(version, takers[version], questions)
+        while due and due[0] in ready:
+            yield ready.pop(due.popleft())
+
+
+def _keep_apart(dealer: Dealer, version: str, questions: list[Question], index: int, dealt: set[str]) -> None:
+    """Draw a question again if a classmate has its numbers. When the slot runs out, a new round begins."""
+    question = questions[index]
+    has_numbers = question.answer and not all(each.family.fixed for each in dealer.slots[index].sources)
+    if has_numbers and question.fingerprint in dealt:
+        own = {each.fingerprint for each in questions}
+        try:
+            questions[index] = dealer.question(index, version, dict(enumerate(questions)), own, dealt)
+        except Exhausted:
+            dealt.clear()
+    dealt.add(questions[index].fingerprint)
+
+
+def _still_good(paper: Paper, dealer: Dealer) -> dict[int, Question]:
+    """The questions of an earlier paper whose sections have not been edited, by their new slots."""
+    questions, start = paper.by_slot(), 1
+    by_revision = {}
+    for division in dealer.before.sections if dealer.before else ():
+        by_revision[division.revision] = [questions[start + place] for place in range(division.count)]
+        start += division.count
+    kept, start = dict[int, Question](), 0
+    for section in dealer.sections:
+        kept |= dict(enumerate(by_revision.get(section.division.revision, ()), start))
+        start += section.division.count
+    return {index: question for index, question in kept.items() if question.fingerprint not in dealer.avoid}
+
+
+def _natural(version: str) -> list[tuple[int, str]]:
+    """An order in which 9 comes before 10."""
+    return [(len(piece) if piece.isdigit() else 0, piece) for piece in re.split(r"(\d+)", version)]

@@ -1,0 +1,210 @@
+"""record.json: the papers, whole. Printing and marking read it and never draw again."""
+
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from hashlib import blake2b
+from itertools import chain
+from pathlib import Path
+from typing import Any, Literal, cast
+
+import msgspec
+from msgspec import Struct, field
+from msgspec.structs import force_setattr, replace
+
+from qbank.content.blocks import Block, Image
+from qbank.core import limits
+from qbank.core.errors import QbankError
+from qbank.core.reading import convert
+from qbank.maths.notation import Conventions
+from qbank.maths.work import Mistake
+from qbank.questions.question import Question
+
+FORMAT = 1
+FILE_NAME = "record.json"
+
+PaperSize = Literal["a4", "letter"]
+
+
+def paper_size_named(name: str) -> PaperSize:
+    size: PaperSize = convert(name, cast(Any, PaperSize), "paper")
+    return size
+
+
+def checked_words(what: str, words: str, longest: int | None = None) -> str:
+    """Words from a command line, which can pass on bytes that are no letters."""
+    if longest and len(words) > longest:
+        raise QbankError(f"{what} is longer than the limit of {longest} characters.")
+    if any("\ud800" <= letter <= "\udfff" for letter in words):
+        raise QbankError(f"{what} has a byte that is not text. Type it again, with the terminal set to UTF-8.")
+    return words
+
+
+class Student(Struct, frozen=True, omit_defaults=True):
+    id: str
+    name: str
+    # What else the roster gave that a grade import needs, by our names for its columns: any of
+    # canvas_id, sis_user_id, sis_login_id, username, email and section.
+    platform: dict[str, str] = {}
+
+
+class Paper(Struct, frozen=True, omit_defaults=True):
+    version: str  # a number from 1 or, with a roster, the student's id
+    student: Student | None
+    questions: tuple[Question, ...]
+    slots: tuple[int, ...] = ()  # if shuffled: each question's number in the unshuffled exam
+
+    def by_slot(self) -> dict[int, Question]:
+        """The questions in printed order, by their numbers in the unshuffled exam."""
+        return dict(zip(self.slots or range(1, len(self.questions) + 1), self.questions, strict=True))
+
+
+class Division(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A section of the exam file, as the papers have it."""
+
+    title: str = ""
+    instructions: str = ""
+    count: int
+    stream: str  # names its random streams
+    revision: str  # changes with all that its questions depend on
+
+
+class Front(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What an exam prints around its questions."""
+
+    course: str = ""
+    date: str = ""
+    duration: str = ""
+    instructions: str = ""
+    formula_sheet: bool | str = False  # true gathers the formulas of the worked solutions
+    sections: tuple[Division, ...]
+    drawn_for: tuple[str, ...] = ()  # the occasion that the papers were first drawn for; see `seeds.drawing_seed`
+
+
+class Record(Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    title: str
+    seed: int
+    paper_size: PaperSize = "a4"
+    large_print: bool = False
+    conventions: Conventions = field(default_factory=Conventions)
+    exam: Front | None = None  # None for a practice sheet
+    mistakes: dict[str, dict[str, Mistake]] = {}  # by `_owner`; filled in on saving
+    images: dict[bytes, bytes] = {}  # by the digest that a saved image holds as its data; filled in on saving
+    papers: tuple[Paper, ...]
+
+
+class _Header(Struct):
+    format: int
+
+
+def _owner(question: Question) -> str:
+    return f"{question.family}/{question.source}" if question.source else question.family
+
+
+def _images(question: Question) -> list[Image]:
+    return [block for block in (*question.stem, *question.solution.given) if isinstance(block, Image)]
+
+
+def record_pieces(record: Record) -> Iterator[bytes]:
+    """JSON with a line for each question, a paper at a time. Each mistake's wording and each image is kept once."""
+    mistakes: dict[str, dict[str, Mistake]] = {}
+    digests: dict[bytes, bytes] = {}
+    for paper in record.papers:
+        for question in paper.questions:
+            mistakes.setdefault(_owner(question), {}).update(question.mistakes)
+            for data in {image.data for image in _images(question)} - digests.keys():
+                digests[data] = blake2b(data, digest_size=12).digest()
+
+    def by_digest(blocks: tuple[Block, ...]) -> tuple[Block, ...]:
+        return tuple(replace(each, data=digests[each.data]) if isinstance(each, Image) else each for each in blocks)
+
+    def stored(question: Question) -> Question:
+        solution = replace(question.solution, given=by_digest(question.solution.given))
+        return replace(question, mistakes={}, stem=by_digest(question.stem), solution=solution)
+
+    mistakes = {owner: dict(sorted(named.items())) for owner, named in sorted(mistakes.items())}
+    images = dict(sorted((digest, data) for data, digest in digests.items()))
+    yield msgspec.json.encode(replace(record, mistakes=mistakes, images=images, papers=())).removesuffix(b"]}")
+    for index, paper in enumerate(record.papers):
+        data = msgspec.json.encode(replace(paper, questions=tuple(map(stored, paper.questions))))
+        # A quote inside a string is escaped, so this cannot match within one.
+        yield b"," * bool(index) + b"\n" + data.replace(b'{"family":', b'\n{"family":')
+    yield b"]}\n"
+
+
+def fingerprints_in(folders: str | Path | Iterable[str | Path]) -> frozenset[str]:
+    """Those of every question in some earlier builds."""
+    records = (read_record(Path(each)) for each in ([folders] if isinstance(folders, str | Path) else folders))
+    return frozenset(each.fingerprint for record in records for paper in record.papers for each in paper.questions)
+
+
+def encode_record(record: Record) -> bytes:
+    return b"".join(record_pieces(record))
+
+
+def record_file(folder: Path) -> Path:
+    path = folder if folder.is_file() else folder / FILE_NAME
+    if not path.is_file():
+        raise QbankError(
+            f"there is no {FILE_NAME} in {folder}. Give the folder that a sheet or an exam was built into."
+        )
+    return path
+
+
+def read_record(folder: Path) -> Record:
+    path = record_file(folder)
+    if path.stat().st_size > limits.RECORD_BYTES:
+        raise QbankError(f"{path} is larger than the limit of {limits.RECORD_BYTES // 10**9} GB for a record.")
+    data = path.read_bytes().removeprefix(BOM_UTF8)
+    try:
+        found = msgspec.json.decode(data, type=_Header).format
+        if found > FORMAT:
+            raise QbankError(f"{path} has format {found}, from a newer qbank. Upgrade qbank to open it.")
+        record = msgspec.json.decode(data, type=Record)
+        _complete(record)
+    except (msgspec.MsgspecError, RecursionError, UnicodeDecodeError) as error:
+        raise QbankError(f"{path} is damaged or is not a qbank record ({error}). Restore it from a copy.") from None
+    return record
+
+
+def _complete(record: Record) -> None:
+    """Give each question its mistakes and images back, and check that the record's parts agree."""
+    if not record.papers or len({paper.version for paper in record.papers}) < len(record.papers):
+        raise msgspec.ValidationError("it needs papers, each with its own version")
+    for paper in record.papers:
+        count = sum(section.count for section in record.exam.sections) if record.exam else len(paper.questions)
+        if not 0 < count == len(paper.questions) or sorted(paper.slots) not in ([], list(range(1, count + 1))):
+            raise msgspec.ValidationError(f"version {paper.version} has the wrong number of questions")
+        for number, question in enumerate(paper.questions, 1):
+            force_setattr(question, "mistakes", record.mistakes.get(_owner(question), {}))
+            if fault := _fault(question, record):
+                raise msgspec.ValidationError(f"question {number} of version {paper.version} {fault}")
+            for image in _images(question):
+                force_setattr(image, "data", record.images[image.data])
+
+
+def _fault(question: Question, record: Record) -> str:
+    """What printing or marking would trip over, if anything."""
+    named = [each.mistake for each in question.options] + [each.mistake for each in question.slips]
+    answers = [question.answer, *(each.values for each in question.slips)]
+    answers += [each.values for each in question.options if not each.text]
+    vectors = [answer.get(part.name, ()) for answer in answers for part in question.parts]
+    if not all(vectors):
+        return "has no values for one of its parts"
+    if problem := question.problem:
+        vectors += [problem.x, *(row for layer in problem.layers for row in (*layer.W, layer.b))]
+    numbers = list(chain.from_iterable(vectors))
+    if not all(map(Decimal.is_finite, numbers)) or max(map(abs, map(Decimal.adjusted, numbers)), default=0) > 200:
+        return "has a value that is not a number, or is out of range"
+    if not 0 <= question.points <= limits.POINTS or any(part.share < 1 for part in question.parts):
+        return f"has points outside 0 to {limits.POINTS:,}, or a part with no share of them"
+    if not 0 <= question.places <= limits.PLACES:
+        return f"has places outside 0 to {limits.PLACES}"
+    if named.count(None) != (question.kind == "choice"):
+        return "has the wrong number of right options"
+    if undescribed := [name for name in named if name is not None and name not in question.mistakes]:
+        return f"names the mistake '{undescribed[0]}', which the record does not describe"
+    if not question.stem or any(image.data not in record.images for image in _images(question)):
+        return "has lost its text or an image"
+    return ""

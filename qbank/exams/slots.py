@@ -1,0 +1,124 @@
+"""An exam's slots. A slot fixes what is the same on every paper, so that all versions are equally hard."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from qbank.bank import Bank, OwnQuestion, load_bank
+from qbank.core import limits
+from qbank.core.errors import QbankError, at
+from qbank.core.reading import slug
+from qbank.exams.exam_file import Exam, Section
+from qbank.exams.record import Division
+from qbank.exams.sheet import draw_planned
+from qbank.exams.streams import stream
+from qbank.families import family_named
+from qbank.questions.family import Family, fingerprint
+from qbank.questions.spec import Spec
+
+
+@dataclass(frozen=True)
+class Source:
+    """A family, with the one shape that it has in a slot."""
+
+    family: Family[Any]
+    plan: Any
+    grade: tuple[str, str, int | float]  # level, kind of answer and points
+
+
+@dataclass(frozen=True)
+class Slot:
+    name: tuple[str, int]  # of its streams
+    spec: Spec
+    sources: tuple[Source, ...]  # with "pick", each paper takes one of these
+    points: int | float
+
+
+@dataclass(frozen=True)
+class PlannedSection:
+    division: Division
+    slots: tuple[Slot, ...]
+    shuffle: bool
+
+
+def plan_exam(exam: Exam, seed: int, before: Sequence[Division] = ()) -> tuple[PlannedSection, ...]:
+    """The slots of each section. `before` is the sections of an earlier build, whose stream names are kept."""
+    pools = []
+    bank = load_bank([Path(each) for each in exam.bank]) if exam.bank else None
+    for number, section in enumerate(exam.sections, 1):
+        with at(f"section {number}"):
+            pools.append(_pool(section, bank))
+    counts = [each.pick or each.count or len(pool) for each, pool in zip(exam.sections, pools, strict=True)]
+    limits.within("the number of questions", sum(counts), 1, limits.QUESTIONS)
+
+    planned = []
+    for index, (section, name) in enumerate(zip(exam.sections, _stream_names(exam.sections, before), strict=True)):
+        with at(f"section {index + 1}"):
+            slots = _slots(section, pools[index], counts[index], seed, name)
+        own = [family.revision for family in pools[index] if isinstance(family, OwnQuestion)]
+        division = Division(
+            title=section.title,
+            instructions=section.instructions,
+            count=counts[index],
+            stream=name,
+            revision=fingerprint([seed, name, section.conventions, own]),
+        )
+        planned.append(PlannedSection(division, slots, section.shuffle))
+    return tuple(planned)
+
+
+def _pool(section: Section, bank: Bank | None) -> list[Family[Any]]:
+    pool = list(dict.fromkeys(map(family_named, section.family)))
+    if section.question or section.tags:
+        if bank is None:
+            raise QbankError('own questions need their file. Name it at the top, like bank = ["questions.toml"].')
+        pool += bank.select(section.question, section.tags, section.difficulty)
+    if section.pick and section.pick > len(pool):
+        raise QbankError(
+            f"cannot pick {section.pick} of {len(pool)}. List more, or use 'count' to draw several of each."
+        )
+    return pool
+
+
+def _stream_names(sections: Sequence[Section], before: Sequence[Division]) -> list[str]:
+    """A section is named by what it asks, never by its place, so that it outlives edits to the others."""
+    asked = []
+    for each in sections:
+        names = [list(map(slug, group)) for group in (each.family, each.question, each.tags)]
+        spec = {name: getattr(each, name) for name in Spec.keys if name != "conventions"}
+        given = {name: value for name, value in spec.items() if value != getattr(Spec(), name)} | each.settings
+        asked.append(fingerprint([names, each.count, each.pick, each.seed, sorted(given.items())]))
+    # Sections that ask exactly the same are numbered. One that has not moved keeps its number.
+    kept = {index: old.stream for index, old in enumerate(before[: len(asked)]) if old.stream.startswith(asked[index])}
+    used = set(kept.values())
+    for index, name in enumerate(asked):
+        if index not in kept:
+            kept[index] = next(f"{name}-{n}" for n in range(len(asked)) if f"{name}-{n}" not in used)
+            used.add(kept[index])
+    return [kept[index] for index in range(len(asked))]
+
+
+def _slots(section: Section, pool: list[Family[Any]], count: int, seed: int, name: str) -> tuple[Slot, ...]:
+    spec, taken = section.spec, set[str]()
+    choices: list[tuple[Source, ...]]
+    if count >= len(pool):
+        choices = [(_source(pool[slot % len(pool)], spec, taken, seed, name, slot),) for slot in range(count)]
+    else:
+        # Every paper picks the same number of each level, kind and worth.
+        sources = [_source(family, spec, set(), seed, name, family.name) for family in pool]
+        picked = sorted(stream(seed, "pick", name).permutation(len(pool))[:count])
+        alike = 2 if section.points is not None else 3
+        choices = [tuple(each for each in sources if each.grade[:alike] == sources[i].grade[:alike]) for i in picked]
+    points = section.points
+    worth = None if points is None else int(points) if points == int(points) else float(points)
+    return tuple(
+        Slot((name, slot), spec, each, each[0].grade[2] if worth is None else worth)
+        for slot, each in enumerate(choices)
+    )
+
+
+def _source(family: Family[Any], spec: Spec, taken: set[str], seed: int, *name: str | int) -> Source:
+    """The first plan that a trial question can be drawn from."""
+    plan, trial = draw_planned(family, spec, taken, seed, "plan", *name)
+    return Source(family, plan, (trial.difficulty, trial.kind, trial.points))

@@ -1,0 +1,1 @@
+"""Choosing and sizing a network."""

@@ -1,0 +1,237 @@
+"""A loss from outputs and targets, or from logits."""
+
+from dataclasses import dataclass
+from decimal import Decimal, localcontext
+from itertools import pairwise
+
+from msgspec import Struct
+from msgspec.structs import replace
+from numpy.random import Generator
+
+from qbank.content.blocks import Equations, Paragraph
+from qbank.content.text import row_tex
+from qbank.core import limits
+from qbank.core.errors import QbankError
+from qbank.core.numbers import ARITHMETIC, ZERO, Vector, unit
+from qbank.maths.notation import Conventions, LayerNames, Notation, layer_names, notation
+from qbank.maths.work import Values, Work
+from qbank.networks import loss_mistakes as slip
+from qbank.networks import mistakes as m
+from qbank.networks import settings as shared
+from qbank.networks import wording as say
+from qbank.networks.activations import ACTIVATIONS, activate, bends
+from qbank.networks.activations import formula as formula_of
+from qbank.networks.given import checked_activation
+from qbank.networks.given_training import check_loss
+from qbank.networks.loss_wording import LOSSES, loss_formula, one_hot, squared_error, two_valued
+from qbank.networks.losses import CROSS_ENTROPIES, Output, loss
+from qbank.questions.calculation import Calculation, Redraw, Wording
+from qbank.questions.family import Unsuited
+from qbank.questions.network import Layer, Loss
+from qbank.questions.question import DIFFICULTIES, AnswerKind, Part
+from qbank.questions.sampling import Numbers
+from qbank.questions.spec import Spec
+
+USUAL = {
+    "easy": ("squared_error", "mean_squared"),
+    "medium": ("mean_squared", "cross_entropy", "binary_cross_entropy"),
+    "hard": ("softmax_cross_entropy", "binary_cross_entropy"),
+}
+FOR_ONE_OUTPUT = ("squared_error", "binary_cross_entropy")
+# The variants that can follow each activation. The first is the usual one.
+AFTER = {
+    "softmax": ("softmax_cross_entropy", "cross_entropy", "squared_error", "mean_squared"),
+    "sigmoid": ("binary_cross_entropy", "squared_error", "mean_squared"),
+}
+# The variant squared_error is with or without the half, as the course has it.
+LOSS_OF: dict[str, Loss] = {
+    "mean_squared": "mean_squared",
+    "cross_entropy": "cross_entropy",
+    "softmax_cross_entropy": "cross_entropy",
+    "binary_cross_entropy": "binary_cross_entropy",
+}
+OUTPUTS = {"easy": 3, "medium": 3, "hard": 4}
+SMALLEST = Decimal("0.03")  # of a probability, an error or a loss that is worth asking about
+
+
+class Outputs(Struct, frozen=True, omit_defaults=True):
+    """Either the outputs `a`, or `z` and the activation that turns it into them."""
+
+    target: Vector
+    loss: Loss
+    a: Vector = ()
+    z: Vector = ()
+    activation: str = ""
+    alpha: Decimal | None = None
+
+    @property
+    def layer(self) -> Layer:
+        return Layer((), (), self.activation, self.alpha)
+
+    def names(self, notation: Notation) -> LayerNames:
+        return layer_names(notation, 0, 1, len(self.a or self.z))
+
+
+@dataclass(frozen=True)
+class Plan:
+    loss: Loss
+    activation: str
+    outputs: int
+    numbers: Numbers  # the outputs or the logits
+    targets: Numbers | None  # None where they are classes
+
+
+class LossValue(Calculation[Plan, Outputs]):
+    name = "loss"
+    summary = "squared errors and cross-entropies, from outputs or from logits"
+    settings = (shared.ACTIVATION, shared.INPUTS, shared.NEURONS, *shared.OF_INPUTS)
+    tags = ("training",)
+    variants = ("squared_error", "mean_squared", "cross_entropy", "binary_cross_entropy", "softmax_cross_entropy")
+    problem_type = Outputs
+    constants = ("alpha", "target")
+    mistakes = (
+        *(slip.LOG_TEN, slip.SUM_FOR_MEAN, slip.HALF_LOST, slip.HALF_ADDED, slip.MINUS_LOST, slip.MEAN_FOR_SUM),
+        *(slip.LOG_TWO, slip.NOT_SQUARED, slip.ZEROS_LEFT_OUT, slip.TARGETS_IGNORED, slip.WRONG_CLASS),
+        *(slip.LABELS_SWAPPED, slip.LOG_SKIPPED, slip.BINARY_USED, slip.ONES_LEFT_OUT, slip.SQUARED_ERROR_USED),
+        *(slip.SQUARED_AFTER_ADDING, slip.NEGATIVE_SQUARE, slip.SQUARES_SUBTRACTED, slip.LAST_OUTPUT_LEFT_OUT),
+        *(slip.ROOT_TAKEN, slip.ONE_FEWER, slip.HALF_SQUARED_TOO, slip.DOUBLED_NOT_SQUARED, slip.TARGET_ADDED),
+        *(slip.TARGETS_REVERSED, m.SKIPPED_ACTIVATION, m.EXPONENT_SIGN, m.NO_EXPONENTIALS, m.NEGATED_LOGITS),
+        m.OTHER_ACTIVATION["sigmoid"],
+    )
+
+    def plan(self, spec: Spec, rng: Generator) -> Plan:
+        outputs = shared.NEURONS(spec)[-1] if shared.NEURONS(spec) else shared.INPUTS(spec) or OUTPUTS[spec.level]
+        variant, activation = self._variant_and_activation(spec, outputs, rng)
+        name = LOSS_OF.get(variant) or squared_error(spec)
+        grade = DIFFICULTIES.index(spec.level)
+        if outputs == 1 and (name == "cross_entropy" or activation == "softmax"):
+            raise Unsuited("cross-entropy and softmax need two or more outputs. Ask for more, or another variant.")
+        targets = None
+        if activation:
+            numbers = Numbers("-1.9" if activation == "sigmoid" else "-0.9", "1.9", 1 + (grade == 2), factor=False)
+        elif name in CROSS_ENTROPIES:
+            numbers = Numbers("0.05", "0.95", 2)
+        else:
+            numbers = (Numbers("0.1", "2.9", 1), Numbers("-2.9", "2.9", 1), Numbers("-1.99", "1.99", 2))[grade]
+            targets = (Numbers(1, 3, factor=False), Numbers(-2, 3, factor=False), Numbers("-1.9", "1.9", 1))[grade]
+        numbers = numbers.overridden(
+            "logits" if activation else "outputs", shared.INPUT_RANGE(spec), shared.INPUT_DECIMALS(spec)
+        )
+        return Plan(name, activation, outputs, numbers, targets)
+
+    def _variant_and_activation(self, spec: Spec, outputs: int, rng: Generator) -> tuple[str, str]:
+        if not shared.ACTIVATION(spec):
+            variant = self.variant(spec, USUAL[spec.level] if outputs > 1 else FOR_ONE_OUTPUT, rng)
+            from_logits = variant == "binary_cross_entropy" and spec.level == "hard"
+            return variant, "softmax" if variant == "softmax_cross_entropy" else "sigmoid" if from_logits else ""
+        asked = [name for name in spec.variant if name in self.variants]
+        pairs = [(v, a) for a in shared.ACTIVATION(spec) if a in AFTER for v in asked or AFTER[a][:1] if v in AFTER[a]]
+        if not pairs:
+            raise Unsuited(
+                "a loss question starts from given outputs, from a sigmoid (binary cross-entropy or a squared error) "
+                "or from a softmax (cross-entropy or a squared error). Leave out the activation, or change it."
+            )
+        return pairs[rng.integers(len(pairs))]
+
+    def draw(self, plan: Plan, rng: Generator) -> Outputs:
+        classes = plan.loss == "cross_entropy" or plan.activation == "softmax"
+        if classes and not plan.activation:
+            values = _shares(plan.outputs, plan.numbers, rng)
+        else:
+            values = plan.numbers.draw(plan.outputs, rng)
+        if len(set(values)) < min(len(values), 4):
+            raise Redraw("the outputs repeat")
+        if plan.targets:
+            target = plan.targets.draw(plan.outputs, rng)
+        else:
+            target = one_hot(plan.outputs, rng) if classes else two_valued(0, plan.outputs, rng)
+        if plan.activation:
+            return Outputs(target, plan.loss, z=values, activation=plan.activation)
+        if plan.loss in CROSS_ENTROPIES and not all(0 < value < 1 for value in values):
+            raise Redraw("a cross-entropy needs outputs between 0 and 1")
+        return Outputs(target, plan.loss, a=values)
+
+    def checked(self, problem: Outputs) -> Outputs:
+        if bool(problem.a) == bool(problem.z) or bool(problem.z) != bool(problem.activation):
+            raise QbankError("give the outputs as a, or else give z with the activation that follows it.")
+        limits.within("the number of outputs", len(problem.a or problem.z), 1, limits.WIDTH)
+        if problem.z:
+            problem = replace(problem, activation=checked_activation(problem.layer, len(problem.z)).activation)
+            if ACTIVATIONS[problem.activation].discrete:
+                raise QbankError(
+                    f"a loss after the {problem.activation} function needs only its outputs. Give them as a."
+                )
+        elif problem.alpha is not None:
+            raise QbankError("alpha is the slope of leaky_relu, but the outputs a are given.")
+        with localcontext(ARITHMETIC):
+            a = _outputs(problem, Work(notation(Conventions())))
+            check_loss(problem.loss, a, problem.target, problem.activation)
+        return problem
+
+    def solve(self, problem: Outputs, work: Work) -> None:
+        a, y, z = _outputs(problem, work), work.given(problem.target), work.given(problem.z)
+        loss(problem.loss, Output(a, y, problem.names(work.notation), z, problem.activation), work)
+
+    def vet(self, problem: Outputs, values: Values, places: int) -> None:
+        a = problem.a or values["a[1]"]
+        errors = [abs(value - target) for value, target in zip(a, problem.target, strict=True)]
+        if problem.activation and not all(SMALLEST * 3 / max(3, len(a)) <= value <= 1 - SMALLEST for value in a):
+            raise Redraw(f"the numbers saturate the {problem.activation}")
+        if problem.loss not in CROSS_ENTROPIES and (min(errors) < SMALLEST or {1, 2} & set(errors)):
+            raise Redraw("an error is 0, 1 or 2, which hides a step")
+        if values["loss"][0] < max(SMALLEST, 3 * unit(places)):
+            raise Redraw("the loss is too small to show")
+
+    def parts(self, problem: Outputs, kind: AnswerKind, notation: Notation) -> tuple[Part, ...]:
+        value = Part("loss", notation.loss, "the loss")
+        if kind == "choice" or not problem.activation:
+            return (value,)
+        words = "the outputs" if len(problem.z) > 1 else "the output"
+        return Part("a[1]", problem.names(notation).a_vector, words), value
+
+    def believable(self, problem: Outputs, values: Values) -> bool:
+        return values["loss"][0] > 0
+
+    def featured(self, problem: Outputs) -> dict[str, float]:
+        starred = (slip.LOG_TEN, slip.SUM_FOR_MEAN, slip.HALF_LOST)
+        return {mistake.name: 0.35 for mistake in starred} | {slip.MINUS_LOST.name: 0.08}
+
+    def wording(self, problem: Outputs, values: Values, notation: Notation) -> Wording:
+        names, stated, several = problem.names(notation), LOSSES[problem.loss], len(problem.target) > 1
+        formula, s = loss_formula(problem.loss, len(problem.target), notation), "s" if several else ""
+        start = f"{names.z_vector} = {row_tex(problem.z)}" if problem.z else f"{names.a_vector} = {row_tex(problem.a)}"
+        numbers = Equations((start, f"{names.y_vector} = {row_tex(problem.target)}"))
+        has = f"A network has the {'pre-activation' if problem.z else 'output'}{s} and target{s} below."
+        rules = f"The loss is {stated.title}, ${formula}$."
+        why, formulas = [stated.why], [formula]
+        if problem.z:
+            activation = say.activation_phrase(problem.layer, notation)
+            rules = f"Its output{s} ${names.a_vector}$ come{'' if several else 's'} from {activation}. {rules}"
+            why.insert(0, ACTIVATIONS[problem.activation].why)
+            formulas.insert(0, formula_of(problem.layer, notation))
+        return Wording(
+            stem=(Paragraph(f"{has} {rules}"), numbers),
+            given=(numbers, Paragraph(rules)),
+            formula=(Paragraph(notation.write(" ".join(why))), Equations(tuple(formulas))),
+            cue=notation.cue(stated.cue),
+        )
+
+
+def _outputs(problem: Outputs, work: Work) -> Vector:
+    if problem.a:
+        return work.given(problem.a)
+    z = work.given(problem.z)
+    skipped = bends(z, problem.layer) and work.slips(m.SKIPPED_ACTIVATION, ahead=1)
+    return work.result("a[1]", z if skipped else activate(z, problem.layer, problem.names(work.notation), work))
+
+
+def _shares(count: int, numbers: Numbers, rng: Generator) -> Vector:
+    """Probabilities that add up to 1: the gaps between points on the way from 0 to 1."""
+    cuts = [ZERO, *sorted(numbers.draw(count - 1, rng)), Decimal(1)]
+    shares = tuple(high - low for low, high in pairwise(cuts))
+    if min(shares) < SMALLEST * 3 / count:
+        raise Redraw("a probability is too near 0")
+    return shares
+
+
+FAMILY = LossValue()

@@ -1,0 +1,1 @@
+"""What several families share: layers, activations, losses, windows and their wording."""

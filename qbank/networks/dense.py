@@ -1,0 +1,249 @@
+"""What the families about fully connected layers share: drawing a network that is worth working through."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import pairwise, zip_longest
+from operator import mul
+
+from msgspec.structs import replace
+from numpy.random import Generator
+
+from qbank.core.numbers import ZERO, Vector
+from qbank.maths.notation import Conventions, Notation, layer_names, notation
+from qbank.maths.work import Values, Work
+from qbank.networks import mistakes as m
+from qbank.networks import settings as shared
+from qbank.networks.activations import ACTIVATIONS, activate, passes
+from qbank.networks.calculation import NetworkCalculation
+from qbank.networks.forward import forward, names_of
+from qbank.networks.given import checked
+from qbank.networks.levels import LEVELS, STRAIGHT, Level, empty_layer, level_of
+from qbank.questions.calculation import Redraw
+from qbank.questions.family import Unsuited, pick
+from qbank.questions.network import Layer, Problem
+from qbank.questions.question import AnswerKind, Part
+from qbank.questions.spec import Spec
+
+ROW_ATTEMPTS = 12
+SUM_SHARE = 3  # of the marks, beside 1 for an activation that needs no calculator
+EDGE = Decimal("0.01")  # an output this near the end of its range is saturated
+
+SUM_MISTAKES = (
+    m.BIAS_DROPPED,
+    m.SIGN_LOST,
+    m.BIAS_SUBTRACTED,
+    m.BIAS_AFTER_ACTIVATION,
+    m.DOUBLE_NEGATIVE,
+    m.TERM_LEFT_OUT,
+    m.WEIGHTS_REVERSED,
+    m.BIAS_TWICE,
+    m.FIRST_TERM_LEFT_OUT,
+    m.BIAS_BEFORE_WEIGHTS,
+    m.ACTIVATION_PER_PRODUCT,
+    m.ADDED_NOT_MULTIPLIED,
+)
+ACTIVATION_MISTAKES = (
+    m.EXPONENT_SIGN,
+    m.ABSOLUTE_VALUE,
+    m.SLOPE_IGNORED,
+    m.SLOPE_ON_POSITIVE,
+    m.SLOPE_SIGN_LOST,
+    m.AT_ZERO_FLIPPED,
+    m.SHIFT_LEFT_OUT,
+    m.RECIPROCAL_SKIPPED,
+    m.TAN_USED,
+    m.CENTRED_RAMP,
+    m.OTHER_ACTIVATION["sigmoid"],
+    m.OTHER_ACTIVATION["tanh"],
+    m.OTHER_ACTIVATION["sign"],
+    m.OTHER_ACTIVATION["step"],
+)
+SOFTMAX_MISTAKES = (m.NOT_NORMALISED, m.NO_EXPONENTIALS, m.NEGATED_LOGITS, m.SIGMOIDS_NORMALISED)
+
+
+@dataclass(frozen=True)
+class Shape:
+    """The plan of a network: all but its numbers."""
+
+    sizes: tuple[int, ...]  # the inputs, then the neurons of each layer
+    layers: tuple[Layer, ...]  # without weights
+    level: Level
+    bent: tuple[int | None, ...] = ()  # for each piecewise layer, how many of its neurons change their z
+
+    @property
+    def weights(self) -> int:
+        return sum(inputs * neurons for inputs, neurons in pairwise(self.sizes))
+
+
+def shape_of(sizes: tuple[int, ...], activations: tuple[str, ...], spec: Spec, rng: Generator) -> Shape:
+    layers = tuple(empty_layer(name, spec, rng) for name in activations)
+    free = bool(shared.INPUT_RANGE(spec) or shared.WEIGHT_RANGE(spec) or shared.BIAS_RANGE(spec))
+    bent = (_bent(name, neurons, len(layers), free, rng) for name, neurons in zip(activations, sizes[1:], strict=True))
+    return Shape(sizes, layers, level_of(spec, activations), tuple(bent))
+
+
+def _bent(activation: str, neurons: int, layers: int, free: bool, rng: Generator) -> int | None:
+    """It is the same in every version, since an output that is off or passed on is less work.
+
+    A user's `free` ranges may not reach both sides of 0, so that either must be tried.
+    """
+    if activation not in ("relu", "leaky_relu", "satlin"):
+        return None
+    if neurons > 1:
+        return (
+            pick((0, *[1 + neurons // 5] * 3, neurons * (activation == "leaky_relu")), rng)
+            if free
+            else 1 + neurons // 5
+        )
+    # A network that ends in 0 would throw away all the work before it.
+    return 0 if layers > 1 and activation != "leaky_relu" else int(rng.random() < 0.4)
+
+
+def output_activation(spec: Spec, rng: Generator, softmax: bool) -> str:
+    """One of the user's activations or the level's. Softmax needs two or more outputs."""
+    names = shared.ACTIVATION(spec) or (
+        *LEVELS[spec.level].activations,
+        *(["softmax"] if spec.level != "easy" else []),
+    )
+    names = tuple(name for name in names if softmax or name != "softmax")
+    if not names:
+        raise Unsuited("softmax needs a layer of two or more neurons. Use another activation, or the layer family.")
+    return pick(names, rng)
+
+
+def one_layer(sizes: tuple[tuple[int, int], ...], spec: Spec, rng: Generator) -> Shape:
+    """A layer of one of these sizes, given as inputs and neurons, unless the user has given a size."""
+    activation = output_activation(spec, rng, softmax=shared.NEURONS(spec)[-1:] != (1,))
+    inputs, neurons = pick([size for size in sizes if size[1] > 1 or activation != "softmax"], rng)
+    return shape_of(
+        (shared.INPUTS(spec) or inputs, *(shared.NEURONS(spec)[-1:] or (neurons,))), (activation,), spec, rng
+    )
+
+
+def draw_network(shape: Shape, rng: Generator) -> Problem:
+    level = shape.level
+    x = level.inputs.draw(shape.sizes[0], rng)
+    if len(set(x)) == 1 < len(x) and level.inputs.low != level.inputs.high:
+        raise Redraw("the inputs are all the same")
+    layers: list[Layer] = []
+    a, work = x, Work(notation(Conventions()))
+    for neurons, empty, bent in zip_longest(shape.sizes[1:], shape.layers, shape.bent):
+        sides = [None] * neurons if bent is None else (rng.permutation(neurons) >= bent).tolist()
+        W, b, z = zip(*(_draw_neuron(a, empty.activation, side, level, rng) for side in sides), strict=True)
+        layer = replace(empty, W=W, b=b)
+        if not layers:
+            _vet_signs(layer, x, level)
+        a = activate(z, layer, layer_names(work.notation, 0, len(a), neurons), work)
+        _vet_layer(layer, z, a, hidden=len(layers) + 1 < len(shape.layers))
+        layers.append(layer)
+    return Problem(x, tuple(layers))
+
+
+def _draw_neuron(
+    x: Vector, activation: str, passed: bool | None, level: Level, rng: Generator
+) -> tuple[Vector, Decimal, Decimal]:
+    reason = ""
+    for _ in range(ROW_ATTEMPTS):
+        w, (b,) = level.weights.draw(len(x), rng), level.biases.draw(1, rng)
+        s = sum(map(mul, w, x), ZERO)
+        low, high = level.live_range.get(activation, (s + b, s + b))
+        if not low <= s + b <= high:
+            reason = f"the numbers saturate the {activation} (z must stay from {low} to {high})"
+        elif min(abs(s), abs(s + b)) < EDGE / 100:
+            reason = "a sum comes to 0, which hides a step"
+        elif abs(s + b) < STRAIGHT.get(activation, 0) or (activation == "satlin" and s + b == 1):
+            reason = f"z is so near 0 that the {activation} hardly changes it"
+        elif passed not in (None, passes(s + b, activation)):
+            reason = f"z falls on the wrong side of the {activation}"
+        else:
+            return w, b, s + b
+    raise Redraw(reason)
+
+
+def _vet_signs(layer: Layer, x: Vector, level: Level) -> None:
+    if not level.weights.signed:
+        return
+    negative = [value for row in layer.W for w, value in zip(row, x, strict=True) if w < 0]
+    if level.negative_weight and len(x) > 1 and not negative:
+        raise Redraw("no weight is negative")
+    if level.double_negative and level.inputs.signed and min(negative, default=ZERO) >= 0:
+        raise Redraw("no negative weight meets a negative input")
+
+
+def _vet_layer(layer: Layer, z: Vector, a: Vector, hidden: bool) -> None:
+    if (hidden or len(a) > 1) and not any(a):
+        raise Redraw(f"every neuron of a {layer.activation} layer is off")
+    if len(a) == 1:
+        return
+    if tuple(zip(*layer.W, strict=True)) == layer.W:
+        raise Redraw("W is symmetric")
+    if len(set(z)) == 1 or len(set(layer.W)) == 1:
+        raise Redraw("the neurons of a layer all give the same value")
+    if layer.activation == "satlin" and not any(0 < value < 1 for value in a):
+        raise Redraw("every neuron of a satlin layer is clipped")
+    if layer.activation == "softmax" and min(a) < EDGE * 3 / len(a):
+        raise Redraw("the softmax is saturated")
+
+
+def could_be_output(layer: Layer, a: Vector, z: Vector | None = None) -> bool:
+    """Whether these look like outputs of the layer in a question that was worth drawing."""
+    activation = ACTIVATIONS[layer.activation]
+    if activation.discrete:
+        sides = not z or all((value > 0) == (out == 1) for value, out in zip(z, a, strict=True) if value)
+        return sides and set(a) <= {activation.low, activation.high} and (len(a) == 1 or any(a))
+    if layer.activation == "softmax" and abs(sum(a, ZERO) - 1) > EDGE:
+        return False
+    low, high = activation.low, activation.high
+    edge = EDGE if activation.smooth else ZERO
+    return (
+        (low is None or all(value >= low + edge for value in a))
+        and (high is None or all(value <= high - edge for value in a))
+        and (any(a) or (len(a) == 1 and activation.low == 0))
+    )
+
+
+class Dense(NetworkCalculation[Shape]):
+    tags: tuple[str, ...] = ("forward_pass",)
+
+    def draw(self, plan: Shape, rng: Generator) -> Problem:
+        return draw_network(plan, rng)
+
+    def size(self, plan: Shape) -> int:
+        return plan.weights
+
+    def checked(self, problem: Problem) -> Problem:
+        return checked(problem)
+
+    def solve(self, problem: Problem, work: Work) -> None:
+        forward(problem, work)
+
+    def parts(self, problem: Problem, kind: AnswerKind, notation: Notation) -> tuple[Part, ...]:
+        last = len(problem.layers)
+        names, activation = names_of(problem, last, notation), ACTIVATIONS[problem.layers[-1].activation]
+        share = 1 if activation.smooth or activation.name == "linear" else SUM_SHARE
+        several = "s" if len(names.z) > 1 else ""
+        z = Part(f"z[{last}]", names.z_vector, f"the pre-activation{several}", share=share)
+        a = Part(f"a[{last}]", names.a_vector, f"the output{several}", whole=activation.discrete)
+        if kind == "choice":
+            # An output with two values cannot fill four options alone, and a lone 0 comes from any negative z.
+            lone = last == len(names.z) == 1 and activation.name in ("relu", "satlin")
+            return (z, a) if activation.discrete or lone else (a,)
+        hidden = [
+            Part(
+                f"a[{number}]",
+                names_of(problem, number, notation).a_vector,
+                f"layer {number}'s output",
+                whole=ACTIVATIONS[layer.activation].discrete,
+                share=share,
+            )
+            for number, layer in enumerate(problem.layers[:-1], 1)
+        ]
+        return (*hidden, a) if activation.name == "linear" else (*hidden, z, a)
+
+    def featured(self, problem: Problem) -> dict[str, float]:
+        skipped = (m.SKIPPED_ACTIVATION,) if ACTIVATIONS[problem.layers[-1].activation].smooth else ()
+        return {mistake.name: 0.1 for mistake in skipped} | {mistake.name: 0.2 for mistake in self.mistakes[:2]}
+
+    def believable(self, problem: Problem, values: Values) -> bool:
+        last = len(problem.layers)
+        return could_be_output(problem.layers[-1], values[f"a[{last}]"], values.get(f"z[{last}]"))

@@ -1,0 +1,1 @@
+"""Moodle's and Canvas's files."""

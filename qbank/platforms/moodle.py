@@ -1,0 +1,113 @@
+"""Moodle XML: a category for each slot, and in it a question for each version."""
+
+import re
+from base64 import b64encode
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from math import gcd, lcm
+
+from markupsafe import Markup as Safe
+
+from qbank.content.text import counted
+from qbank.core.numbers import plain
+from qbank.documents.fields import Choices, NumberBox
+from qbank.documents.online import Essay, Gaps, Online, whole
+from qbank.documents.pools import Pool, Version
+from qbank.documents.quiz import Quiz, refuse, unmarkable
+from qbank.platforms.html import PlatformHtml, inert_words, xml_file
+from qbank.render.templates import Markup
+from qbank.render.terminal.blocks import sentence
+
+ENDING = ".xml"
+LONGEST_NAME = 200  # of a category, which Moodle keeps to 255
+BOX_WIDTH = 8  # characters
+
+_TYPES = {Choices: "multichoice", NumberBox: "numerical", Essay: "essay", tuple: "cloze"}
+_GAP_SYNTAX = re.compile(r"\{(?=\d*:[A-Z_]+:|#\d)")
+_GAPS = Markup("moodle", {}, autoescape=True)
+
+
+@dataclass(frozen=True)
+class _Question:
+    name: str
+    type: str
+    answer: object
+    stem: str  # HTML, as are the rest
+    solution: str
+    scheme: str
+
+
+def export(quiz: Quiz) -> tuple[bytes, list[str]]:
+    """The file, and a line about each category."""
+    refuse("Moodle", [(pool, unmarkable(pool)) for pool in quiz.pools])
+    html, digits = PlatformHtml("@@PLUGINFILE@@/"), len(str(len(quiz.pools)))
+    # Moodle sorts names as text. It gives a random question 1 mark, so the name says what to change that to.
+    names = [f"Question {each.number:0{digits}}: {each.topic} ({counted(each.points, 'mark')})" for each in quiz.pools]
+    categories = [
+        (_category(name), pool, [_question(pool, version, html) for version in pool.versions])
+        for name, pool in zip(names, quiz.pools, strict=True)
+    ]
+    front = _closed(html.blocks(quiz.front))
+    files = {name: Safe(b64encode(data).decode()) for name, data in html.files().items()}
+    top = _category(quiz.title)
+    data = xml_file("moodle", "quiz.xml.j2", html, top=top, front=front, categories=categories, files=files)
+    return data, [f"{name}, {counted(len(questions), 'version')}" for name, _, questions in categories]
+
+
+def _question(pool: Pool, version: Version, html: PlatformHtml) -> _Question:
+    online = whole(version.question, pool.instructions)
+    stem = _closed(html.blocks(online.stem)) + _gaps(online, pool.points, html)
+    name = f"Question {pool.number}, version {version.name}"
+    scheme = html.blocks(online.answer.scheme) if isinstance(online.answer, Essay) else ""
+    return _Question(name, _TYPES[type(online.answer)], online.answer, stem, html.blocks(online.solution), scheme)
+
+
+def _category(name: str) -> str:
+    """One level of a path. A slash is doubled, and Moodle would drop tags and take `top` or `$course$` as its own."""
+    name = " ".join(name.translate(str.maketrans("<>", "‹›")).split())[:LONGEST_NAME].strip("/ ")
+    return name.replace("/", "//") if name and not re.fullmatch(r"top|\$[a-z]+\$", name) else f"Exam {name}".strip()
+
+
+def _closed(html: str) -> str:
+    """LaTeX that happens to spell the start of a gap gets a space, which maths ignores."""
+    return _GAP_SYNTAX.sub("{ ", html)
+
+
+def _gaps(online: Online, points: Decimal, html: PlatformHtml) -> str:
+    if not isinstance(parts := online.answer, tuple):
+        return ""
+    laid_out = [
+        (Safe(html.text(part.label)), [[Safe(gap(field, weight)) for field in row] for row in part.rows])
+        for part, weight in zip(parts, _weights(parts, points), strict=True)
+    ]
+    return _GAPS.render("gaps.html.j2", None, parts=laid_out)
+
+
+def _weights(parts: Sequence[Gaps], points: Decimal) -> list[int]:
+    """Whole marks for each gap of each part. They keep the parts' shares and, where they can, add up to the points."""
+    sizes = [sum(map(len, part.rows)) for part in parts]
+    weights = [part.share * lcm(*sizes) // size for part, size in zip(parts, sizes, strict=True)]
+    weights = [weight // gcd(*weights) for weight in weights]
+    scale = Fraction(points) / sum(weight * size for weight, size in zip(weights, sizes, strict=True))
+    return [weight * int(scale) for weight in weights] if scale and scale.denominator == 1 else weights
+
+
+def gap(field: Choices | NumberBox, weight: int) -> str:
+    """A field in the syntax of a cloze question. The first alternative that matches wins."""
+    if isinstance(field, Choices):
+        answers = [(each.right, _in_gap(each.text), each.diagnosis) for each in field.choices]
+    else:
+        values = [(True, field.key, ""), *((False, value, said) for value, said in field.mistakes)]
+        answers = [(right, f"{plain(value)}:{plain(field.tolerance)}", said) for right, value, said in values]
+        # A box is as wide as its longest answer. A long one that nobody gives keeps that from hinting at the key.
+        answers += [(False, "-".ljust(BOX_WIDTH, "9") + ":0", field.otherwise), (False, "*", field.otherwise)]
+    alternatives = "~".join(f"={text}" if right else f"%0%{text}#{_in_gap(said)}" for right, text, said in answers)
+    return f"{{{weight}:{'MULTICHOICE' if isinstance(field, Choices) else 'NUMERICAL'}:{alternatives}}}"
+
+
+def _in_gap(text: str) -> str:
+    """Text for a pop-up or a drop-down, where no maths is typeset. Moodle unescapes it once and shows it as HTML."""
+    html = inert_words(sentence(text)).replace("~", "&#126;")  # which leaves no } and no backslash at the end
+    return html.replace("&", "&amp;").replace("#", r"\#")

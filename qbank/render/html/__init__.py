@@ -1,0 +1,1 @@
+"""Blocks, the practice page and the report as HTML."""

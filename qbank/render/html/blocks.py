@@ -1,0 +1,72 @@
+"""Text with maths, and blocks, as escaped HTML. The practice page, the report and the exports all use it."""
+
+import re
+from base64 import b64encode
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from html import escape
+from typing import Any
+
+from markupsafe import Markup as Safe
+
+from qbank.content.blocks import Block, Image
+from qbank.content.figures import Figure
+from qbank.content.text import spans
+from qbank.render.html.svg import svg
+from qbank.render.mathml import breakable_mathml
+from qbank.render.templates import Markup
+from qbank.render.typography import typeset
+
+# A browser would start a new line with the full stop after a formula.
+_STOPPED = re.compile(r"<math>(?:(?!</math>).)*+</math>[.,;:?)]+")
+
+
+def data_uri(image: Image) -> str:
+    return f"data:image/{'jpeg' if image.format == 'jpg' else 'png'};base64,{b64encode(image.data).decode()}"
+
+
+def delimited_tex(tex: str) -> str:
+    """Maths for a site that runs MathJax."""
+    return rf"\({escape(tex, quote=False)}\)"
+
+
+def escaped_words(words: str) -> str:
+    # MathJax would take a \( in plain words for the start of maths, unless an element parts the two characters.
+    return escape(typeset(words)).replace("\\", "<span>\\</span>").replace("\n", "<br>")
+
+
+class Html:
+    """A way of writing HTML. `maths`, `figure` and `words` return escaped HTML; `image` returns an address.
+
+    The defaults need nothing outside the file. `own_styles` is for HTML that will have no style sheet of ours.
+    """
+
+    def __init__(
+        self,
+        maths: Callable[[str], str] = breakable_mathml,
+        figure: Callable[[Figure], str] = svg,
+        image: Callable[[Image], str] = data_uri,
+        words: Callable[[str], str] = escaped_words,
+        own_styles: bool = False,
+    ) -> None:
+        self._maths, self._words = maths, words
+        self.text = lru_cache(maxsize=4096)(self._text)
+        filters: dict[str, Callable[..., Any]] = {
+            "text": self.text,
+            "maths": lambda tex: Safe(maths(tex)),
+            "figure": lambda source: Safe(figure(source)),
+            "address": image,
+            "style": lambda rules: Safe(' style="{}"').format(rules) if own_styles else "",
+        }
+        self._markup = Markup("html", filters, autoescape=True)
+
+    def _text(self, text: str) -> Safe:
+        written = "".join(self._maths(each) if is_maths else self._words(each) for is_maths, each in spans(text))
+        return Safe(_STOPPED.sub(r'<span class="unbroken">\g<0></span>', written))
+
+    def blocks(self, blocks: Iterable[Block]) -> Safe:
+        return Safe(self.render("blocks.html.j2", content=blocks).strip())
+
+    def render(self, name: str, **context: Any) -> str:
+        """A template in templates/html. It can use the filters above and import `blocks` from blocks.html.j2."""
+        return self._markup.render(name, None, **context)

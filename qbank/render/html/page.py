@@ -1,0 +1,157 @@
+"""The practice page: questions, solutions and accepted ranges as data, for the scripts in templates/html."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
+from itertools import count
+from typing import Any
+
+import msgspec
+from markupsafe import Markup as Safe
+
+from qbank.content.blocks import Block, Paragraph, Picture
+from qbank.content.text import literal
+from qbank.core import limits
+from qbank.core.numbers import Vector, plain
+from qbank.documents.solutions import solution_blocks
+from qbank.marking.typed import percentage
+from qbank.marking.verdict import Verdict, explanation
+from qbank.maths.work import Mistake
+from qbank.practice import history, progress, tutor
+from qbank.practice.prompts import TRIES, Prompt, prompts
+from qbank.practice.topics import Topic
+from qbank.questions.question import DIFFICULTIES, Part, Question
+from qbank.render.html.blocks import Html
+from qbank.render.terminal.blocks import sentence
+
+SIGNATURE = '<meta name="generator" content="qbank page">'
+
+RULES = {
+    "format": history.FORMAT,
+    "levels": DIFFICULTIES,
+    "tries": TRIES,
+    "streak": progress.STREAK,
+    "gaps": progress.GAPS,
+    "retryGap": progress.RETRY_GAP,
+    "run": tutor.RUN,
+    "wholeDigits": limits.WHOLE_DIGITS,
+    "decimals": limits.DECIMALS,
+}
+
+# A number or a drawn path, or the markup from one to the next.
+_PIECE = re.compile(r'((?<=<mn>)[^<]+|(?<= d=")[^"]+|<p(?=[ >]))')
+
+Packed = list[int]
+
+
+def practice_page(title: str, topics: Sequence[Topic], stock: Mapping[str, Sequence[Question]]) -> str:
+    packer = _Packer()
+    questions = [packer.question(topic, question) for topic, drawn in stock.items() for question in drawn]
+    data = {
+        "rules": RULES,
+        "unknown": packer.text(explanation(next(iter(stock.values()))[0], Verdict(False))),
+        "mistakes": [
+            {
+                "name": each.name,
+                "words": each.label,
+                "label": packer.text(each.label),
+                "advice": packer.text(each.advice),
+            }
+            for each in packer.mistakes
+        ],
+        "questions": questions,
+        "pieces": list(packer.pieces),
+    }
+    # Only these two could end the script element that holds the data, or hide its end.
+    embedded = msgspec.json.encode(data).decode().replace("</", "<\\/").replace("<!", "\\u003c!")
+    present = {question["level"] for question in questions}
+    return packer.html.render(
+        "page.html.j2",
+        signature=Safe(SIGNATURE),
+        title=title,
+        topics=[topic for topic in topics if topic.name in stock],
+        levels=[level for level in DIFFICULTIES if level in present],
+        count=len(questions),
+        data=Safe(embedded),
+    )
+
+
+class _Packer:
+    """MathML repeats itself, so HTML is stored as a list of numbered pieces."""
+
+    def __init__(self) -> None:
+        self.html = Html()
+        self.pieces: dict[str, int] = defaultdict(count().__next__)
+        self.mistakes: dict[Mistake, int] = defaultdict(count().__next__)
+
+    def text(self, text: str) -> Packed:
+        return [self.pieces[str(self.html.text(text))]]
+
+    def blocks(self, blocks: Iterable[Block]) -> Packed:
+        return list(map(self.pieces.__getitem__, filter(None, _PIECE.split(str(self.html.blocks(blocks))))))
+
+    def question(self, topic: str, question: Question) -> dict[str, Any]:
+        stem = list(question.stem)
+        if question.figure is not None:
+            stem.insert(-1, Picture(question.figure))
+        return {
+            "id": question.fingerprint,
+            "topic": topic,
+            "level": question.difficulty,
+            "stem": self.blocks(stem),
+            "solution": self.blocks(solution_blocks(question)),
+            "shows": [self.mistakes[mistake] for mistake in question.mistakes.values()],
+            "prompts": list(map(self._prompt, prompts(question))),
+        }
+
+    def _prompt(self, prompt: Prompt) -> dict[str, Any]:
+        question, part = prompt.question, prompt.part
+        cue = (Paragraph(question.solution.cue),)
+        packed: dict[str, Any] = {
+            "answer": self.text(prompt.answer),
+            "hints": [[hint.step, hint.worked] if hint.step else [0, self.blocks(cue)] for hint in prompt.hints],
+        }
+        if part is None:
+            choices = [(each.label, question.option_text(each), prompt.judge_option(each)) for each in question.options]
+            return packed | {"choices": [self._choice(question, *choice) for choice in choices]}
+        packed |= {"words": self.text(part.words), "symbol": self.text(f"${part.symbol}$")}
+        if part.names:
+            named = [(literal(name), prompt.judge(part, (Decimal(index),))) for index, name in enumerate(part.names)]
+            return packed | {"choices": [self._choice(question, "", *choice) for choice in named]}
+        return packed | self._numbers(prompt, part)
+
+    def _choice(self, question: Question, label: str, text: str, verdict: Verdict) -> dict[str, Any]:
+        packed: dict[str, Any] = {"label": label, "text": self.text(text), "right": verdict.right}
+        if not verdict.right:
+            packed["diagnosis"] = self.text(explanation(question, verdict))
+            packed["slips"] = [self.mistakes[question.mistakes[slip.mistake]] for slip in verdict.slips]
+        return packed
+
+    def _numbers(self, prompt: Prompt, part: Part) -> dict[str, Any]:
+        question, key = prompt.question, prompt.question.answer[part.name]
+
+        def ranges(values: Vector) -> str:
+            pairs = zip(values, part.tolerances(values, question.places), strict=True)
+            return " ".join(f"{plain(value - tolerance)}:{plain(value + tolerance)}" for value, tolerance in pairs)
+
+        return {
+            "name": sentence(f"${part.symbol}$"),
+            "columns": part.columns,
+            "count": key[0] if part.whole and len(key) == 1 else None,
+            "percentage": percentage(question, part),
+            "ranges": ranges(key),
+            "conditions": [
+                [[*map(plain, each.coefficients)], plain(each.constant), each.relation, self.text(each.failure)]
+                for each in part.conditions
+            ],
+            "slips": [
+                [
+                    self.mistakes[question.mistakes[slip.mistake]],
+                    ranges(slip.values[part.name]),
+                    int(prompt.is_new(slip)),
+                ]
+                for slip in question.slips
+                if part.conditions or slip.values[part.name] != key
+            ],
+        }

@@ -1,0 +1,1 @@
+"""Documents as LaTeX, and the engine that runs pdflatex."""

@@ -1,0 +1,135 @@
+"""Finding and running the Jinja templates."""
+
+import traceback
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from hashlib import blake2b
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from qbank.content.blocks import Image
+from qbank.content.diagrams import draw
+from qbank.content.figures import AnyShape, Label, Line, Point
+from qbank.core.errors import QbankError
+from qbank.documents.document import MARGIN, Booklet
+from qbank.render.breaking import few_lines
+
+_PACKAGE = Path(__file__).parent.parent
+# A wheel has the templates inside the package; a checkout has them beside it.
+BUILT_IN = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent / "templates"
+INLINE_ROOM = 45  # millimetres that maths within text can count on, even in a table's cell
+
+
+@dataclass(frozen=True)
+class Source:
+    """A booklet in some markup, and the image files that it names."""
+
+    text: str
+    images: dict[str, bytes]
+
+    def write_images(self, folder: Path) -> None:
+        for name, data in self.images.items():
+            (folder / name).parent.mkdir(exist_ok=True)
+            (folder / name).write_bytes(data)
+
+
+@dataclass(frozen=True, eq=False)
+class Markup:
+    """A format's template folder, and the filters that turn text and maths into it."""
+
+    folder: str
+    filters: Mapping[str, Callable[..., Any]]
+    constants: Mapping[str, Any] = field(default_factory=dict)
+    autoescape: bool = False
+
+    def render(self, name: str, overrides: Path | None, **context: Any) -> str:
+        try:
+            return _environment(self, overrides).get_template(f"{self.folder}/{name}").render(context)
+        except Exception as error:
+            if overrides is None or isinstance(error, QbankError):
+                raise
+            frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.endswith(".j2")]
+            place = f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else f"a template in {overrides}"
+            raise QbankError(f"{place}: {error}") from None
+
+    def pieces(self, name: str, **context: Any) -> Iterator[str]:
+        """A built-in template's output, a little at a time."""
+        return _environment(self, None).get_template(f"{self.folder}/{name}").generate(context)
+
+    def source(self, name: str, booklet: Booklet, overrides: Path | None) -> Source:
+        images: dict[str, bytes] = {}
+
+        def image_file(image: Image) -> str:
+            path = image_name(image.data, image.format)
+            images[path] = image.data
+            return path
+
+        return Source(self.render(name, overrides, booklet=booklet, image_file=image_file), images)
+
+
+def image_name(data: bytes, ending: str) -> str:
+    return f"images/{blake2b(data, digest_size=8).hexdigest()}.{ending}"
+
+
+@cache
+def _environment(markup: Markup, overrides: Path | None) -> jinja2.Environment:
+    if overrides is not None:
+        _check_overrides(overrides)
+    # Braces belong to LaTeX, so the templates use <% %>, << >> and <# #>.
+    environment = jinja2.Environment(
+        "<%",
+        "%>",
+        "<<",
+        ">>",
+        "<#",
+        "#>",
+        loader=jinja2.FileSystemLoader([path for path in (overrides, BUILT_IN) if path]),
+        # Compiling the templates takes longer than filling them for a sheet.
+        bytecode_cache=jinja2.FileSystemBytecodeCache(pattern=f"qbank-{markup.folder}-{markup.autoescape}-%s.cache"),
+        undefined=jinja2.StrictUndefined,
+        autoescape=markup.autoescape,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters.update(kind=_kind, draw=draw, runs=_runs, few_lines=few_lines, mm=_millimetres, xy=_xy)
+    environment.filters.update(markup.filters)
+    environment.globals.update(markup.constants, margin=MARGIN)
+    return environment
+
+
+def _check_overrides(folder: Path) -> None:
+    """An override under the wrong name would be passed over in silence."""
+    known = sorted(path.relative_to(BUILT_IN).as_posix() for path in BUILT_IN.glob("*/*") if path.is_file())
+    if not any((folder / name).is_file() for name in known):
+        raise QbankError(f"{folder} overrides no template. It needs at least one of: {', '.join(known)}.")
+
+
+def _kind(block: object) -> str:
+    return type(block).__name__.lower()
+
+
+def _runs(shapes: Iterable[AnyShape]) -> list[tuple[str, str, list[AnyShape]]]:
+    """Shapes by kind and style, to draw many in one stroke. Black ink hides nothing, so only grey keeps its place."""
+    runs: list[tuple[str, str, list[AnyShape]]] = []
+    open_runs: dict[tuple[str, str], list[AnyShape]] = {}
+    for shape in shapes:
+        key = _kind(shape), "" if isinstance(shape, Label) else shape.style if isinstance(shape, Line) else shape.fill
+        if key[1] == "grey":
+            open_runs.clear()
+        if key not in open_runs:
+            runs.append((*key, open_runs.setdefault(key, [])))
+        open_runs[key].append(shape)
+    return runs
+
+
+@lru_cache(maxsize=4096)
+def _xy(points: tuple[Point, ...], between: str = ",", upward: bool = False) -> str:
+    return between.join(f"{_millimetres(x)},{_millimetres(-y if upward else y)}" for x, y in points)
+
+
+def _millimetres(length: float) -> str:
+    return f"{round(length, 2) + 0:g}"

@@ -1,0 +1,185 @@
+"""A drill in the terminal."""
+
+import os
+import sys
+from collections import Counter
+from contextlib import suppress
+from itertools import count as numbers
+
+import click
+
+from qbank.content.blocks import Block, Field, Options, Paragraph, Picture, Step, Steps
+from qbank.content.figures import Drawing
+from qbank.content.text import counted, listed, literal
+from qbank.core.errors import QbankError
+from qbank.practice.history import Outcome
+from qbank.practice.prompts import Hint, Prompt
+from qbank.practice.round import Round
+from qbank.practice.tutor import Turn, Tutor
+from qbank.questions.question import DIFFICULTIES, Question
+from qbank.render.terminal.blocks import as_text, screen_width, sentence
+from qbank.render.typography import without_controls
+
+HELP = "Type your answer, or: hint (one step at a time), solution, skip, quit."
+COMMANDS = {
+    **dict.fromkeys(("hint", "h"), "hint"),
+    **dict.fromkeys(("quit", "q", "exit"), "quit"),
+    **dict.fromkeys(("help", "?"), "help"),
+    "skip": "skip",
+    "solution": "solution",
+}
+
+
+def say(*blocks: Block | str, colour: str | None = None, bold: bool = False) -> None:
+    text = as_text([Paragraph(each) if isinstance(each, str) else each for each in blocks], screen_width())
+    plain = not text or not (colour or bold) or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    click.echo(text if plain else click.style(text, fg=colour, bold=bold or None))  # a pipe gets no colour either
+
+
+def converse(tutor: Tutor, count: int | None) -> Counter[Outcome]:
+    """Ask until the student stops, or `count` times."""
+    if sys.stdin.isatty():
+        with suppress(ImportError):
+            import readline  # noqa: F401  (it gives `input` the arrow keys)
+    outcomes = Counter[Outcome]()
+    try:
+        for number in numbers(1) if count is None else range(1, count + 1):
+            turn = tutor.next()
+            if number == 1:
+                say(HELP)
+            _pose(tutor, turn, f"Question {number}" + (f" of {count}" if count else ""))
+            this = Round(turn.question, turn.topic.spec.conventions)
+            try:
+                _play(this)
+            except (EOFError, KeyboardInterrupt):
+                if this.outcome != "skipped":
+                    outcomes[this.outcome] += 1
+                    tutor.record(turn, this.outcome, this.made)
+                raise
+            outcomes[this.outcome] += 1
+            _record(tutor, turn, this)
+    except (EOFError, KeyboardInterrupt):
+        pass
+    _sum_up(tutor, outcomes)
+    return outcomes
+
+
+def _pose(tutor: Tutor, turn: Turn, title: str) -> None:
+    question = turn.question
+    say()
+    say(f"── {title}: {turn.topic.name}, {question.difficulty} ".ljust(screen_width(), "─"), bold=True)
+    if turn.revisits:
+        say(f"This one tests an earlier slip: {tutor.progress.mistakes[turn.revisits].label}.", colour="cyan")
+    blocks = list(question.stem)
+    if isinstance(question.figure, Drawing):  # a neuron or network diagram only repeats the numbers
+        blocks.insert(-1, Picture(question.figure))
+    if question.options:
+        blocks.append(Options(tuple((each.label, question.option_text(each)) for each in question.options), 1))
+    for block in blocks:
+        say()
+        say(block)
+
+
+def _play(this: Round) -> None:
+    introduced = None
+    while this.waiting:
+        prompt = this.prompt
+        if prompt is not introduced:
+            introduced = prompt
+            say()
+            if guide := _guide(prompt):
+                say(guide)
+        typed = _read(sentence(f"${prompt.part.symbol}$ = ") if prompt.part else "Your choice: ")
+        match COMMANDS.get(typed.lower()):
+            case "quit":
+                raise EOFError
+            case "skip":
+                return
+            case "help":
+                say(HELP)
+            case "hint":
+                hint = this.hint()
+                say(_hint(this.question, hint) if hint else "There are no more hints. Try `solution`.", colour="cyan")
+            case "solution":
+                from qbank.documents.solutions import solution_blocks  # slow to load, so not before it is wanted
+
+                this.give_up()
+                say()
+                say(*solution_blocks(this.question))
+            case _ if typed:
+                _mark(this, typed)
+
+
+def _guide(prompt: Prompt) -> str:
+    """How to type an answer that is more than one number."""
+    part = prompt.part
+    if part is None:
+        return ""
+    if part.names:
+        return f"Type {literal(listed(part.names, 'or'))}."
+    entries = len(prompt.question.answer[part.name])
+    order = ", row by row" if 1 < part.columns < entries else ""
+    return f"Type {entries} numbers with spaces between them{order}." if entries > 1 else ""
+
+
+def _read(prompt: str) -> str:
+    try:
+        typed = without_controls(input(prompt)).strip()
+    except (EOFError, KeyboardInterrupt):
+        say()
+        raise
+    if not sys.stdin.isatty():
+        click.echo(typed)  # so that a transcript reads as the screen would
+    return typed
+
+
+def _hint(question: Question, hint: Hint) -> Block:
+    if not hint.step:
+        return Paragraph(question.solution.cue, "Hint:")
+    step = question.solution.steps[hint.step - 1]
+    return Steps((step if hint.worked else Step(f"Your turn: {step.title}", ()),), hint.step)
+
+
+def _mark(this: Round, typed: str) -> None:
+    prompt, hinted = this.prompt, this.hints_given
+    try:
+        reply = this.answer(typed)
+    except QbankError as error:
+        say(literal(f"{error} That did not count as a try."), colour="yellow")
+        return
+    if reply.right:
+        say(Paragraph("Right.", "✓"), colour="green", bold=True)
+    else:
+        say(Paragraph(f"Not quite. {reply.diagnosis}", "✗"), colour="red")
+        if not reply.settled:
+            say("Try once more.")
+            return
+        unseen = [_hint(this.question, hint) for hint in prompt.hints[hinted:] if hint.step and hint.worked]
+        say(*unseen, prompt.answer)
+    if not this.waiting and (model := this.question.solution.model_answer):
+        say(Field("Why", tuple(block for block in model if not isinstance(block, Picture))))
+
+
+def _record(tutor: Tutor, turn: Turn, this: Round) -> None:
+    progress, topic = tutor.progress, turn.topic
+    before, due = progress.standing(topic.name).level, progress.due()
+    tutor.record(turn, this.outcome, this.made)
+    level = progress.standing(topic.name).level
+    if level != before and level in topic.families and len(topic.families) > 1:
+        way = "Level up" if DIFFICULTIES.index(level) > DIFFICULTIES.index(before) else "A step back"
+        say(f"{way}: {topic.name} questions are now {level}.", colour="cyan")
+    for habit in (progress.mistakes[name] for name in due):
+        if habit.cleared:
+            say(f"You have stopped making this slip: {habit.label}.", colour="cyan")
+
+
+def _sum_up(tutor: Tutor, outcomes: Counter[Outcome]) -> None:
+    words: dict[Outcome, str] = {"right": "right", "helped": "right with help", "wrong": "wrong", "skipped": "skipped"}
+    if not outcomes:
+        return
+    tally = listed([f"{outcomes[outcome]} {said}" for outcome, said in words.items() if outcomes[outcome]])
+    say()
+    say(f"{counted(outcomes.total(), 'question')}: {tally}.", bold=True)
+    if to_revisit := sum(not habit.cleared for habit in tutor.progress.mistakes.values()):
+        say(f"{counted(to_revisit, 'slip')} will come back for practice.")
+    say("`qbank stats` shows your progress.")

@@ -1,0 +1,106 @@
+"""Maths as characters for a terminal, laid out from its MathML."""
+
+import re
+import unicodedata
+from xml.etree.ElementTree import Element
+
+from qbank.render.mathml import tree
+
+_LOWERED = str.maketrans("0123456789ijk", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖ")
+_RAISED = {"2": "²", "3": "³", "⊤": "ᵀ", "′": "′"}
+_SPACED = set("=≈≠<>≤≥×+-·⊙←→⇒∈")
+_AFTER_A_TERM = {*_SPACED, *",;)]⌋", ""}
+# Stand for a matrix's rows while a formula is still one line.
+_OPEN, _ROW, _CLOSE = "\x02", "\x1e", "\x03"
+
+
+def one_line(tex: str) -> str:
+    """For maths inside a sentence."""
+    return re.sub(" +", " ", _flat(tex).replace(_ROW, "; ").replace(_OPEN, "").replace(_CLOSE, "")).replace("[ ", "[")
+
+
+def lines(tex: str) -> list[str]:
+    """For maths on its own, with each matrix over several lines."""
+    pieces = re.split(rf"(\[?{_OPEN}.*?{_CLOSE}\]?)", _flat(tex))
+    return side_by_side([_grid(piece) if index % 2 else [piece] for index, piece in enumerate(pieces)])
+
+
+def side_by_side(boxes: list[list[str]]) -> list[str]:
+    """Boxes of lines in a row, centred on one another."""
+    height = max(map(len, boxes))
+    columns = []
+    for box in boxes:
+        width, above = max(map(len, box)), (height - 1) // 2 - (len(box) - 1) // 2
+        columns.append([line.ljust(width) for line in [""] * above + box + [""] * (height - above - len(box))])
+    return ["".join(row) for row in zip(*columns, strict=True)]
+
+
+def _grid(piece: str) -> list[str]:
+    rows = piece.strip(f"[]{_OPEN}{_CLOSE}").split(_ROW)
+    if not piece.startswith("["):
+        return rows
+    if len(rows) == 1:
+        return [f"[{rows[0]}]"]
+    sides = ["⎡⎤", *["⎢⎥"] * (len(rows) - 2), "⎣⎦"]
+    return [f"{side[0]} {row} {side[1]}" for row, side in zip(rows, sides, strict=True)]
+
+
+def _flat(tex: str) -> str:
+    return _text(tree(tex)).strip()
+
+
+def _text(node: Element) -> str:
+    parts = [_text(child) for child in node]
+    match node.tag:
+        case "mi" | "mn" | "mtext" | "mo":
+            return unicodedata.normalize("NFKC", node.text or "").replace("−", "-").replace("\u2063", "")
+        case "mspace":
+            return " " if node.get("width") else ""
+        case "mfrac":
+            return f"{_grouped(parts[0])}/{_grouped(parts[1])}"
+        case "msqrt":
+            return f"√{_grouped(''.join(parts))}"
+        case "msub" | "munder":
+            return parts[0] + _lowered(parts[1])
+        case "msup":
+            return parts[0] + _raised(parts[1])
+        case "msubsup" | "munderover":
+            return parts[0] + _lowered(parts[1]) + _raised(parts[2])
+        case "mover":
+            return parts[0] + {"^": "^", "ˆ": "^"}.get(node[1].text or "", "~")
+        case "mtable":
+            return _table([[_text(cell).strip() for cell in row] for row in node])
+    return _row(node, parts)
+
+
+def _row(node: Element, parts: list[str]) -> str:
+    line, before = "", ""
+    for index, (child, part) in enumerate(zip(node, parts, strict=True)):
+        if child.tag == "mfrac" and "".join(parts[index + 1 :]).lstrip()[:1] not in _AFTER_A_TERM:
+            part = f"({part})"  # 1/2(a - y) would put the bracket below the line
+        unary = part in "+-" and (not before or before in _SPACED or before[-1] in "([{,")
+        spaced = child.tag == "mo" and part in _SPACED and not unary
+        line += f" {part} " if spaced else f"{part} " if part == "," else part
+        before = part.strip() or before
+    return line if _OPEN in line else re.sub(" +", " ", line)
+
+
+def _table(rows: list[list[str]]) -> str:
+    widths = [max(len(row[column]) for row in rows if column < len(row)) for column in range(max(map(len, rows)))]
+    aligned = ("  ".join(cell.rjust(width) for cell, width in zip(row, widths, strict=False)) for row in rows)
+    return _OPEN + _ROW.join(aligned) + _CLOSE
+
+
+def _grouped(text: str) -> str:
+    return f"({text})" if re.search(r"[ /]|^-", text) else text
+
+
+def _lowered(text: str) -> str:
+    lowered = text.translate(_LOWERED)
+    return "_" + text.replace(" ", "") if re.search(r"[ -~]", lowered) else lowered
+
+
+def _raised(text: str) -> str:
+    if text.startswith("["):
+        return text.replace(" ", "")
+    return _RAISED.get(text) or "^" + _grouped(text)

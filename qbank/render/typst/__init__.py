@@ -1,0 +1,1 @@
+"""Documents as Typst, and the embedded engine that compiles it."""

@@ -1,0 +1,112 @@
+"""The embedded engine: Typst source from the templates, compiled by the typst wheel."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import typst
+
+from qbank.content.text import spans
+from qbank.core.errors import QbankError
+from qbank.documents.document import Booklet
+from qbank.render.breaking import Pieces, flow, pieces
+from qbank.render.templates import INLINE_ROOM, Markup, Source
+from qbank.render.typography import for_pages
+from qbank.render.typst.flat_maths import RAISED, flat
+from qbank.render.typst.fonts import FAMILIES, fonts_for, with_conjuncts
+from qbank.render.typst.maths import maths, string
+
+_TALL = re.compile(r"frac|\^\{\[|\\(?:begin|sum|prod|int|sqrt|left|binom)")
+
+# What a text or a row of formulas is made of: words, or else Typst code.
+Run = tuple[bool, str]
+
+
+def _formula(found: Pieces, displayed: bool, indent: int = 0) -> Iterator[Run]:
+    """A piece that is too wide shrinks to fit the line, less the indent."""
+    for index, (piece, wide) in enumerate(found):
+        if index:
+            yield True, " "
+        if not wide and (line := flat(piece)):
+            for place, stretch in enumerate(line.split(RAISED)):
+                yield (False, f"raised({string(stretch)})") if place % 2 else (True, stretch)
+            continue
+        code = f"$display({maths(piece)})$" if displayed or "matrix" in piece else f"${maths(piece)}$"
+        if _TALL.search(piece):
+            code = f"tall({code})"
+        elif len(piece) > 12 or "=" in piece:
+            code = f"box({code})"  # so that it is not broken
+        yield False, f"fit({code}, less: {indent})" if wide else code
+
+
+def _joined(runs: Iterable[Run]) -> str:
+    """A string where one will do: Typst lays equal strings out only once."""
+    terms: list[str] = []
+    for is_words, group in groupby(runs, itemgetter(0)):
+        found = [each for _, each in group]
+        terms += [string("".join(found))] if is_words else found
+    return "+".join(terms) or '""'
+
+
+@lru_cache(maxsize=4096)
+def value(marked: str) -> str:
+    """Text with maths as a Typst expression."""
+    return _joined(
+        run
+        for is_maths, each in spans(marked)
+        for run in (_formula(pieces(each, INLINE_ROOM), False) if is_maths else [(True, for_pages(each))])
+    )
+
+
+def text(marked: str) -> str:
+    """Text with maths as Typst markup."""
+    return f"#({value(marked)});"
+
+
+@lru_cache(maxsize=4096)
+def formulas(row: tuple[str, ...], room: float, indent: int = 0) -> str:
+    """Formulas as a Typst expression."""
+    runs: list[Run] = []
+    for gap, found in flow(row, room):
+        runs += {"": [], "space": [(False, "gap")], "line": [(True, "\n")]}[gap]
+        runs += _formula(found, True, indent)
+    return _joined(runs)
+
+
+TYPST = Markup("typst", {"text": text, "value": value, "formulas": formulas, "string": string}, {"fonts": FAMILIES})
+
+
+def source(booklet: Booklet, overrides: Path | None) -> Source:
+    return TYPST.source("booklet.typ.j2", booklet, overrides)
+
+
+def compile_pdf(source: Source, name: str, tagged: bool = False) -> bytes:
+    pdf: bytes = _compiled(source, f"{name}.pdf", format="pdf", pdf_tags=tagged)
+    return pdf
+
+
+def free_memory() -> None:
+    """Typst keeps what it has laid out for ten more compiles, and has no call to drop it."""
+    for _ in range(11):
+        typst.Compiler(b"", font_paths=fonts_for("")).compile(format="svg")
+
+
+def compile_pngs(markup: str, ppi: float) -> list[bytes]:
+    """A picture of each page."""
+    pages = _compiled(Source(markup, {}), "a figure", format="png", ppi=ppi)
+    return pages if isinstance(pages, list) else [pages]
+
+
+def _compiled(source: Source, what: str, **options: Any) -> Any:
+    with TemporaryDirectory() as root:  # all that the document can read
+        source.write_images(Path(root))
+        markup, fonts = with_conjuncts(source.text).encode(), fonts_for(source.text)
+        try:
+            return typst.Compiler(markup, root=root, font_paths=fonts).compile(**options)
+        except typst.TypstError as error:
+            raise QbankError(f"{what} could not be typeset: {error.message}") from None

@@ -1,0 +1,81 @@
+import pytest
+from given_problems import check_against_oracle, values_of, wrong_answers
+from hypothesis import given
+from hypothesis import strategies as st
+
+from qbank.api.solve import solve
+from qbank.core.errors import QbankError
+
+
+def network(inputs, **rest):
+    return {"family": "parameters", "inputs": inputs, **rest}
+
+
+def totals(problem):
+    return {name: values["total"][0] for name, values in wrong_answers(problem).items()}
+
+
+def test_the_counts_in_the_cs231n_notes():
+    """Stanford CS231n, Neural Networks Part 1, on sizing neural networks."""
+    values = values_of(network(3, neurons=[4, 4, 1]))
+    assert (values["weights"], values["biases"]) == ([32], [9])
+    assert values_of(network(3, neurons=[4, 2]))["total"] == [26]
+
+
+def test_each_counting_mistake_does_what_it_says():
+    dense = totals(network(3, neurons=[4, 2]))
+    assert dense["biases_left_out"] == 12 + 8
+    assert dense["one_bias_per_layer"] == 20 + 2
+    assert dense["input_biases"] == 26 + 3
+    assert dense["last_layer_left_out"] == 12 + 4
+    assert dense["bias_unit_connected"] == 4 * 5 + 5 * 2
+    convolutional = totals(network([8, 8, 3], layers=[{"filters": 4, "kernel_size": 5}]))
+    assert convolutional["channels_left_out"] == 25 * 4 + 4
+    assert convolutional["bias_per_channel"] == 300 + 12
+    assert convolutional["weights_not_shared"] == 300 * 16 + 4
+
+
+@pytest.mark.parametrize(
+    ("product", "W", "b", "z"),
+    [("Wx", [4, 3], [4, 1], [4, 7]), ("WTx", [3, 4], [4, 1], [4, 7]), ("xW", [3, 4], [1, 4], [7, 4])],
+)
+def test_shapes_follow_the_course(product, W, b, z):
+    values = values_of(network(3, neurons=[4, 2], find="shapes", layer=1, batch=7), product=product)
+    assert values == {"W[1]": W, "b[1]": b, "z[1]": z}
+
+
+sizes = st.integers(1, 9)
+moves = {"kernel_size": st.integers(1, 3), "stride": st.integers(1, 2), "padding": st.integers(1, 2)}
+layers = st.fixed_dictionaries({"filters": sizes, **moves}) | st.fixed_dictionaries({"pool": st.just("max"), **moves})
+
+
+@given(
+    image=st.tuples(sizes, sizes, sizes),
+    layers=st.lists(layers, min_size=1, max_size=4),
+    neurons=st.lists(sizes, min_size=1, max_size=3),
+    product=st.sampled_from(["Wx", "WTx", "xW"]),
+)
+def test_given_problems_agree_with_the_oracle(image, layers, neurons, product):
+    check_against_oracle(network(image, layers=layers, neurons=neurons))
+    check_against_oracle(network(image, neurons=neurons))
+    check_against_oracle(network(image, layers=layers, find="shapes"))
+    check_against_oracle(network(image[0], neurons=neurons, find="shapes", batch=image[1]), product=product)
+
+
+@pytest.mark.parametrize(
+    ("problem", "message"),
+    [
+        (network(3), "no parameters"),
+        (network([3, 4], neurons=2), "Give the sizes of dense layers as neurons"),
+        (network(3, neurons=[4, 0]), "neurons must be from 1"),
+        (network(3, neurons=[4] * 9), "dense layers must be from 0 to 8"),
+        (network(3, neurons=[4], find="shapes", layer=2), "layer must be from 1 to 1"),
+        (network(3, neurons=[4], batch=2), 'find = "shapes"'),
+        (network([4, 4, 1], layers=[{"filters": 2, "kernel_size": 3}] * 2), "layer 2: the window spans 3 cells"),
+        (network([4, 4, 1], layers=[{"kernel_size": 3}]), "layer 1: give filters"),
+        (network([4, 4, 1], layers=[{"filters": 2, "kernel_size": 3, "stride": 0}]), "stride must be from 1"),
+    ],
+)
+def test_a_bad_problem_is_refused(problem, message):
+    with pytest.raises(QbankError, match=message):
+        solve(problem)
