@@ -32,10 +32,10 @@ FIRST_COURSE: dict[str, dict[str, Any]] = {
 @cache
 def _built_in() -> dict[str, str]:
     """Each one's module, found without importing any."""
-    here, modules = Path(__file__).parent, dict[str, str]()
-    for topic in pkgutil.iter_modules([str(here)]):
+    modules = dict[str, str]()
+    for topic in pkgutil.iter_modules(__path__):
         if topic.ispkg:
-            inside = pkgutil.iter_modules([str(here / topic.name)])
+            inside = pkgutil.iter_modules([str(Path(each, topic.name)) for each in __path__])
             modules |= {each.name: f"{__name__}.{topic.name}.{each.name}" for each in inside}
         else:
             modules[topic.name] = f"{__name__}.{topic.name}"
