@@ -32,12 +32,14 @@ class Wording:
     figure: Figure | None = None
     ask: str = ""  # in place of "Find ..."
     remark: str = ""  # after the final answer
+    as_choice: "Wording | None" = None  # in place of this one, where options are offered
 
 
 def write_up(
     family: Family[Any], solved: Solved[Any], wording: Wording, spec: Spec, offered: Sequence[str | None] = ()
 ) -> Question:
     """`offered` names the mistake behind each option in order, with None for the key."""
+    wording = wording.as_choice if offered and wording.as_choice else wording
     problem, (steps, parts) = solved.problem, _working(solved)
     slips = [slip for slip in solved.slips if slip.mistake in offered or not offered]
     key, slips = _tidied(parts, solved.key, slips, uniform=bool(offered))
