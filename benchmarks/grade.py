@@ -10,7 +10,8 @@ from qbank.core.numbers import plain
 from qbank.exams.dealing import draw_exam
 from qbank.exams.exam_file import read_exam
 from qbank.exams.record import FILE_NAME, Record, Student, encode_record
-from qbank.marking.columns import answer_columns, question_columns
+from qbank.marking.columns import answer_columns
+from qbank.questions.fields import fields_of
 from qbank.questions.question import Question
 
 SECTIONS = (
@@ -48,7 +49,7 @@ def write_responses(record: Record, path: Path) -> None:
             ability, row = rng.betavariate(4, 2), {"student": paper.version}
             for number, question in enumerate(paper.questions, 1):
                 answers = cells(question, rng.random() < ability, rng)
-                row.update(zip(question_columns(number, question), answers, strict=True))
+                row.update(zip([field.id for field in fields_of(question, number)], answers, strict=True))
             table.writerow(row)
 
 

@@ -11,7 +11,7 @@ from qbank.exams.record import Paper, Record, Student, encode_record
 from qbank.exams.streams import stream
 from qbank.families._given import given_problem
 from qbank.marking.carried import credits
-from qbank.marking.columns import question_columns
+from qbank.questions.fields import fields_of
 from qbank.questions.spec import Spec
 
 CLASS = (Student("0041", "Zoë Müller"), Student("0042", "Seán O'Neill"), Student("0043", "José Peña"))
@@ -49,7 +49,7 @@ def cells(number, question, mistake=None):
     if question.options:
         return {str(number): next(option.label for option in question.options if option.mistake == mistake)}
     values = next((slip.values for slip in question.slips if slip.mistake == mistake), question.answer)
-    return dict(zip(question_columns(number, question), typed_parts(question, values), strict=True))
+    return dict(zip([field.id for field in fields_of(question, number)], typed_parts(question, values), strict=True))
 
 
 def carried_forward(question, part, answers, conventions):

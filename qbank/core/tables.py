@@ -31,7 +31,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Table:
+class InputTable:
     source: str  # what messages call it, such as a file's name
     header: Row
     rows: tuple[Row, ...]  # below the header, without empty rows
@@ -39,7 +39,7 @@ class Table:
     notes: tuple[str, ...] = ()  # on what was assumed in reading it
 
     @classmethod
-    def of(cls, source: str, records: Iterable[Mapping[str, str]]) -> "Table":
+    def of(cls, source: str, records: Iterable[Mapping[str, str]]) -> "InputTable":
         """Rows that are in memory, each as its cells by heading. They are numbered from 1."""
         records = list(records)
         headings = tuple({heading: None for record in records for heading in record})
@@ -68,7 +68,7 @@ def loose(heading: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", heading).casefold()))
 
 
-def read_table(path: Path, headings: Iterable[str]) -> Table:
+def read_table(path: Path, headings: Iterable[str]) -> InputTable:
     """The table whose header is the first row with the most of these headings, or else the widest near the top."""
     wanted = set(map(loose, headings))
 
@@ -95,7 +95,7 @@ def read_table(path: Path, headings: Iterable[str]) -> Table:
     if len(rows) > limits.ROWS:
         raise QbankError(f"{path} has more than the limit of {limits.ROWS:,} rows.")
     notes = () if is_unicode else (encoding_note(path, (cell for row in (header, *rows) for cell in row.cells)),)
-    return Table(str(path), header, rows, is_text, notes)
+    return InputTable(str(path), header, rows, is_text, notes)
 
 
 class _Unreadable(Exception):

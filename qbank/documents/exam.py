@@ -11,8 +11,8 @@ from qbank.content.blocks import Block, Equations, Heading, Item, Paragraph
 from qbank.content.text import counted, literal
 from qbank.documents.document import Document, Layout, brief
 from qbank.documents.questions import question_item
-from qbank.documents.scheme import part_marks, worth_of
 from qbank.exams.record import Front, Paper
+from qbank.questions.fields import fields_of, worth_of
 from qbank.questions.question import Question
 
 _prose = lru_cache(maxsize=256)(checked_blocks)
@@ -67,8 +67,8 @@ def _formulas_of(questions: Iterable[Question]) -> tuple[Equations, ...]:
 
 
 def _with_marks(item: Item, question: Question) -> Item:
-    by_part = question.kind == "number" and 1 < len(question.parts) <= 6 and question.points
-    split = f": {' + '.join(map(str, part_marks(question)))}" if by_part else ""
+    fields = fields_of(question)
+    split = f": {' + '.join(str(field.marks) for field in fields)}" if 1 < len(fields) <= 6 and question.points else ""
     worth, first = f"({marks([question])}{split})", item.blocks[0]
     if isinstance(first, Paragraph) and not first.label:
         return replace(item, blocks=(replace(first, label=worth), *item.blocks[1:]))

@@ -9,11 +9,10 @@ from qbank.documents.key import answer_cell
 from qbank.documents.questions import question_item
 from qbank.documents.solutions import solution_blocks
 from qbank.exams.record import Record
-from qbank.marking.cells import takes_mark
-from qbank.marking.columns import question_columns
 from qbank.marking.revision import Practice
 from qbank.marking.scripts import Answer, Marked, Script, shown_mark
 from qbank.marking.verdict import explanation
+from qbank.questions.fields import is_hand_marked
 from qbank.questions.question import Question, answer_text
 
 
@@ -51,20 +50,20 @@ def _summary(script: Script) -> Table:
 def _rows(marked: Marked) -> Iterator[tuple[str, ...]]:
     """A row for each part, with the question's marks on the first."""
     question, marks = marked.question, _out_of(marked)
-    if takes_mark(question):
+    if is_hand_marked(question):
         yield str(marked.number), "", "", "marked by your instructor", marks
         return
-    for label, answer in zip(question_columns(marked.number, question), marked.answers, strict=True):
-        if answer.part:
-            key = answer_text((answer.part,), question.answer)
+    for answer in marked.answers:
+        if answer.field.part:
+            key = answer_text((answer.field.part,), question.answer)
         else:  # an option in words is too long for a cell
             key = f"({question.key.label})" if question.key and question.key.text else answer_cell(question)
-        yield label, _written(question, answer, brief=True), key, _comment(question, answer), marks
+        yield answer.field.id, _written(question, answer, brief=True), key, _comment(question, answer), marks
         marks = ""
 
 
 def _written(question: Question, answer: Answer, brief: bool = False) -> str:
-    part, values = answer.part, answer.entry.values
+    part, values = answer.field.part, answer.cell.values
     if not values:
         words = "a wrong answer" if answer.outcome == "wrong" else "blank"
         return f"${part.symbol}$: {words}" if part else words
@@ -103,10 +102,10 @@ def _remark(question: Question, answer: Answer, told: set[str]) -> str:
         return "This follows from your earlier answer, so it earns its marks."
     if answer.outcome == "guessed":
         return "This is right, but it could be guessed, so it earns marks only with the part that it comes from."
-    if not answer.entry.values:
+    if not answer.cell.values:
         return ""
     if not answer.slips:
-        step = answer.part.step if answer.part and not answer.failure else 0
+        step = answer.field.part.step if answer.field.part and not answer.failure else 0
         return explanation(question, answer.verdict) + (f" It is reached at step {step} below." if step else "")
     slip = answer.slips[0]
     if slip.mistake in told:

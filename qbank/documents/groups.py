@@ -6,11 +6,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from math import lcm
 
-from msgspec.structs import replace
-
 from qbank.documents.online import Online, one_number, whole
 from qbank.documents.pools import Pool
-from qbank.documents.scheme import part_marks
+from qbank.questions.fields import fields_of, shared_out, worth_of
 from qbank.questions.question import Question
 
 
@@ -41,10 +39,10 @@ def groups_of(pool: Pool) -> list[Group]:
     groups = []
     for (index, entry), points in zip(asked, _marks(questions[0], [index for index, _ in asked]), strict=True):
         size, _ = shape[index]
-        label = questions[0].part_labels[index] if len(shape) > 1 else ""
+        label = fields_of(questions[0])[index].letter
         label += f", entry {entry + 1} of {size}" if size > 1 else ""
         versions = [
-            (each.name, one_number(each.question, each.question.parts[index], entry, pool.instructions))
+            (each.name, one_number(each.question, fields_of(each.question)[index], entry, pool.instructions))
             for each in pool.versions
         ]
         groups.append(Group(pool, f"Question {pool.number}{label}: {pool.topic}", points, versions))
@@ -53,8 +51,7 @@ def groups_of(pool: Pool) -> list[Group]:
 
 def _shape(question: Question) -> tuple[tuple[int, int], ...]:
     """The size and the share of each part that is typed in."""
-    parts = question.parts if question.kind == "number" else ()
-    return tuple((len(question.answer[part.name]), part.share) for part in parts)
+    return tuple((field.size, field.share) for field in fields_of(question) if field.part)
 
 
 def _has_several_numbers(question: Question) -> bool:
@@ -64,23 +61,21 @@ def _has_several_numbers(question: Question) -> bool:
 def _in_one_field(question: Question, pool: Pool) -> Online:
     if not _has_several_numbers(question):
         return whole(question, pool.instructions)
-    return one_number(question, question.parts[-1], _most_telling([question], -1), pool.instructions)
+    return one_number(question, fields_of(question)[-1], _most_telling([question], -1), pool.instructions)
 
 
 def _most_telling(versions: Sequence[Question], index: int) -> int:
     """The entry of a part that most mistakes spoil. It is one for all versions, to keep them equally hard."""
     spoilt = [0] * _shape(versions[0])[index][0]
     for question in versions:
-        part = question.parts[index]
+        part, field = question.parts[index], fields_of(question)[index]
         for slip in question.slips:
-            key = question.answer[part.name]
-            for entry, tolerance in enumerate(part.tolerances(key, question.places)):
-                spoilt[entry] += abs(slip.values[part.name][entry] - key[entry]) > tolerance
+            for entry, tolerance in enumerate(field.tolerances):
+                spoilt[entry] += abs(slip.values[part.name][entry] - field.key[entry]) > tolerance
     return max(reversed(range(len(spoilt))), key=spoilt.__getitem__)
 
 
 def _marks(question: Question, asked: list[int]) -> list[Decimal]:
     """For each time that a part is asked. One that is asked several times shares its marks out."""
-    times, parts = Counter(asked), question.parts
-    shared = tuple(replace(parts[at], share=parts[at].share * lcm(*times.values()) // times[at]) for at in asked)
-    return part_marks(replace(question, parts=shared))
+    times, fields = Counter(asked), fields_of(question)
+    return shared_out(worth_of([question]), [fields[at].share * lcm(*times.values()) // times[at] for at in asked])

@@ -2,7 +2,7 @@
 
 from qbank.content.blocks import Table
 from qbank.content.text import row_tex
-from qbank.documents.scheme import part_marks, worth_of
+from qbank.questions.fields import fields_of, part_fields
 from qbank.questions.question import Question, answer_text
 
 MOST_SLIPS = 6
@@ -18,10 +18,11 @@ def key_table(questions: tuple[Question, ...], marks: bool = False) -> Table:
 
 
 def _marks_cell(question: Question) -> str:
-    if question.kind != "number" or len(question.parts) < 2:
-        return str(worth_of([question]))
-    worth = zip(question.part_labels, part_marks(question), strict=True)
-    return "\n".join(f"({label})\u00a0{mark}" for label, mark in worth)
+    return "\n".join(_labelled(field.label, str(field.marks)) for field in fields_of(question))
+
+
+def _labelled(label: str, text: str) -> str:
+    return f"{label}\u00a0{text}" if label else text
 
 
 def answer_cell(question: Question) -> str:
@@ -29,9 +30,8 @@ def answer_cell(question: Question) -> str:
         return f"({question.key.label}) {question.option_text(question.key)}"
     if any(part.conditions for part in question.parts):
         return question.solution.final  # which says that other answers are right too
-    lines = [answer_text((part,), question.answer) for part in question.parts]
-    if len(lines) > 1:
-        lines = [f"({label})\u00a0{line}" for label, line in zip(question.part_labels, lines, strict=True)]
+    parts = zip(part_fields(question), question.parts, strict=True)
+    lines = [_labelled(field.label, answer_text((part,), question.answer)) for field, part in parts]
     return "\n".join(lines) or question.solution.final
 
 

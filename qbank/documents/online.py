@@ -7,11 +7,12 @@ from qbank.content.blocks import Block, Equations, Field, Paragraph, Picture
 from qbank.content.figures import Figure, NeuronDiagram
 from qbank.content.text import listed
 from qbank.core.numbers import plain
-from qbank.documents.fields import Choices, NumberBox, field_of, options_of
+from qbank.documents.boxes import Menu, NumberBox, box_of, options_of
 from qbank.documents.scheme import marking_scheme
 from qbank.documents.solutions import slip_blocks, solution_blocks
 from qbank.maths.work import relation
-from qbank.questions.question import Part, Question
+from qbank.questions.fields import AnswerField, fields_of
+from qbank.questions.question import Question
 
 
 class Gaps(Struct, frozen=True):
@@ -19,7 +20,7 @@ class Gaps(Struct, frozen=True):
 
     label: str
     share: int
-    rows: tuple[tuple[Choices | NumberBox, ...], ...]
+    rows: tuple[tuple[Menu | NumberBox, ...], ...]
 
 
 class Essay(Struct, frozen=True):
@@ -28,29 +29,31 @@ class Essay(Struct, frozen=True):
 
 class Online(Struct, frozen=True):
     stem: tuple[Block, ...]
-    answer: Choices | NumberBox | Essay | tuple[Gaps, ...]
+    answer: Menu | NumberBox | Essay | tuple[Gaps, ...]
     solution: tuple[Block, ...]
 
 
 def whole(question: Question, instructions: tuple[Block, ...]) -> Online:
     stem, solution = _stem(question, instructions), _solution(question)
-    if question.kind == "choice":
+    first, *others = fields = fields_of(question)
+    if first.kind == "choice":
         return Online(stem, options_of(question), solution)
-    if question.kind == "written":
+    if first.kind == "mark":
         (_, *scheme), slips = marking_scheme([question]), slip_blocks(question)  # its heading has a paper's number
         return Online(stem, Essay((*scheme, *slips)), (*solution, *slips))
-    if sum(map(len, question.answer.values())) == 1:
-        return Online(stem, field_of(question, question.parts[0]), solution)
-    labels = question.part_labels if len(question.parts) > 1 else [""]
-    return Online(stem, tuple(map(_gaps, [question] * len(labels), question.parts, labels)), solution)
+    if not others and first.size == 1:
+        return Online(stem, box_of(question, first), solution)
+    return Online(stem, tuple(_gaps(question, field) for field in fields), solution)
 
 
-def one_number(question: Question, part: Part, entry: int, instructions: tuple[Block, ...]) -> Online:
+def one_number(question: Question, field: AnswerField, entry: int, instructions: tuple[Block, ...]) -> Online:
     """One number of one part, as a question that stands alone. Its working stops before the parts that follow."""
-    named, value = part.named, question.answer[part.name][entry]
+    part = field.part
+    assert part is not None
+    named, value = part.named, field.key[entry]
     final = f"${part.symbol} {relation(not part.rounded)} {part.tex(question.answer[part.name])}$."
-    if len(question.answer[part.name]) > 1:
-        row, column = divmod(entry, part.columns or 1)
+    if field.size > 1:
+        row, column = divmod(entry, field.columns)
         place = f"the entry in row {row + 1}, column {column + 1}" if part.columns else f"entry {entry + 1}"
         named = f"{place} of {named}"
         final = f"{final[:-1]}, so {place} is ${plain(value)}$."
@@ -68,16 +71,15 @@ def one_number(question: Question, part: Part, entry: int, instructions: tuple[B
         solution = replace(solution, steps=solution.steps[: max(last, 0)], model_answer=())
     return Online(
         _stem(replace(question, stem=stem), instructions),
-        field_of(question, part, entry),
+        box_of(question, field, entry),
         _solution(replace(question, solution=solution)),
     )
 
 
-def _gaps(question: Question, part: Part, label: str) -> Gaps:
-    fields = tuple(field_of(question, part, entry) for entry in range(len(question.answer[part.name])))
-    width = part.columns or len(fields)
-    rows = tuple(fields[start : start + width] for start in range(0, len(fields), width))
-    return Gaps(f"({label}) " * bool(label) + f"${part.symbol} =$", part.share, rows)
+def _gaps(question: Question, field: AnswerField) -> Gaps:
+    assert field.part is not None
+    rows = field.in_rows([box_of(question, field, entry) for entry in range(field.size)])
+    return Gaps(f"{field.label} ${field.part.symbol} =$".lstrip(), field.share, rows)
 
 
 def _stem(question: Question, instructions: tuple[Block, ...]) -> tuple[Block, ...]:

@@ -8,7 +8,7 @@ from decimal import Decimal
 from qbank.bank.prose import checked_blocks
 from qbank.content.blocks import Block
 from qbank.exams.record import Record
-from qbank.marking.cells import points_of
+from qbank.questions.fields import worth_of
 from qbank.questions.question import Question
 
 
@@ -27,7 +27,7 @@ class Pool:
 
     @property
     def points(self) -> Decimal:
-        return points_of(self.versions[0].question)
+        return worth_of([self.versions[0].question])
 
     @property
     def topic(self) -> str:

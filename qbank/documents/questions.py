@@ -8,6 +8,7 @@ from qbank.content.blocks import AnswerSpace, Block, Equations, Item, Options, P
 from qbank.content.diagrams import draw
 from qbank.content.text import tex_width, text_width
 from qbank.documents.document import USUAL_PRINT, Layout
+from qbank.questions.fields import part_fields
 from qbank.questions.question import Question
 
 NUMBER_WIDTH = 8  # millimetres, as are the rest
@@ -52,15 +53,13 @@ def _columns(options: int, widest: float, room: float) -> int:
 def _answer_space(question: Question, layout: Layout) -> list[Block]:
     groups: list[list[str]] = [[]]  # each starts a line, so that a matrix's rows stay together
     longest = 0
-    for label, part in zip(question.part_labels, question.parts, strict=True):
-        name = f"({label}) " * (len(question.parts) > 1) + f"${part.symbol}"
-        entries = len(question.answer[part.name])
-        rows = entries // part.columns if part.columns > 1 else 1
+    for field, part in zip(part_fields(question), question.parts, strict=True):
+        name, rows = f"{field.label} ${part.symbol}".lstrip(), field.rows if field.columns > 1 else 1
         if 1 < rows <= MOST_ROWS:
             groups += [[f"{name}$, row 1:", *(f"row {row}:" for row in range(2, rows + 1))], []]
         else:
             groups[-1].append(f"{name} =$")
-        longest = max(longest, entries // rows)
+        longest = max(longest, field.size // rows)
     lines = sum(len(step.lines) for step in question.solution.steps)
     # Handwriting is no larger for large print, so the room is not either.
     height = min(100, max(32, 12 + ROOM_PER_LINE * lines)) * USUAL_PRINT / layout.font_size

@@ -1,33 +1,19 @@
 """The marking scheme: what each part and each step of a question is worth."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
-from itertools import accumulate, pairwise
 
 from msgspec.structs import replace
 
 from qbank.content.blocks import Block, Heading, Paragraph, Steps
 from qbank.content.text import counted
-from qbank.core.numbers import ZERO, rounded, trimmed
+from qbank.core.numbers import ZERO, trimmed
+from qbank.questions.fields import shared_out, worth_of
 from qbank.questions.question import Question
 
 UNITS = (Decimal(1), Decimal("0.5"), Decimal("0.25"))  # a marker gives no finer marks
 _SIGN = re.compile(r" [-+] |\\(?:times|cdot|frac|approx)")
-
-
-def worth_of(questions: Iterable[Question]) -> Decimal:
-    return trimmed(sum((Decimal(str(each.points)) for each in questions), ZERO))
-
-
-def _shared_out(total: Decimal, weights: Sequence[int], unit: Decimal) -> list[Decimal]:
-    """In whole units and in proportion to the weights, adding up to the total."""
-    reached = [rounded(total * weight / sum(weights) / unit, 0) * unit for weight in accumulate(weights[:-1])]
-    return [trimmed(min(after, total) - min(before, total)) for before, after in pairwise([ZERO, *reached, total])]
-
-
-def part_marks(question: Question) -> list[Decimal]:
-    return _shared_out(worth_of([question]), [part.share for part in question.parts], Decimal("0.01"))
 
 
 def step_marks(question: Question) -> list[Decimal]:
@@ -36,7 +22,7 @@ def step_marks(question: Question) -> list[Decimal]:
     work = [max(1, len(_SIGN.findall(" ".join(step.lines)))) for step in question.solution.steps]
     unit = next((unit for unit in UNITS if 2 * unit * len(work) <= points), UNITS[-1])
     least = unit if unit * len(work) <= points else ZERO
-    return [trimmed(least + mark) for mark in _shared_out(points - least * len(work), work, unit)]
+    return [trimmed(least + mark) for mark in shared_out(points - least * len(work), work, unit)]
 
 
 def marking_scheme(questions: Sequence[Question]) -> list[Block]:

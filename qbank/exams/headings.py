@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterable
 
-from qbank.core.tables import Row, Table, loose
+from qbank.core.tables import InputTable, Row, loose
 
 # Best first. Moodle writes them in the user's language.
 IDS = (
@@ -48,7 +48,7 @@ def name_in(row: Row, columns: Iterable[int]) -> str:
     return " ".join(" ".join(cell for cell in map(row.cell, columns) if cell.strip("_.-")).split())
 
 
-def name_columns(table: Table, taken: Container[int] = ()) -> list[int]:
+def name_columns(table: InputTable, taken: Container[int] = ()) -> list[int]:
     """The columns that together give a name, given name first."""
 
     def column(headings: Iterable[str]) -> int | None:

@@ -8,7 +8,7 @@ from qbank.content.text import counted
 from qbank.core import limits
 from qbank.core.errors import QbankError, at, unknown
 from qbank.core.reading import slug
-from qbank.core.tables import Row, Table, loose, read_table
+from qbank.core.tables import InputTable, Row, loose, read_table
 from qbank.exams.headings import EMAILS, IDENTIFIERS, LOGINS, NAMES, USERNAMES, id_in, name_columns, name_in
 from qbank.exams.record import Student
 
@@ -78,7 +78,7 @@ def read_roster(path: Path, id_column: str | None = None, name_column: str | Non
     return Roster(tuple(student for student, _ in students.values()), tuple(notes))
 
 
-def _id_column(table: Table, heading: str | None) -> int:
+def _id_column(table: InputTable, heading: str | None) -> int:
     if heading:
         return _asked_for(table, heading)
     # Moodle has an ID number column even where the site fills none in.
@@ -89,7 +89,7 @@ def _id_column(table: Table, heading: str | None) -> int:
     return found
 
 
-def _name_columns(table: Table, headings: list[str], ids: int) -> list[int]:
+def _name_columns(table: InputTable, headings: list[str], ids: int) -> list[int]:
     if headings:
         return [_asked_for(table, heading) for heading in headings]
     if found := name_columns(table, taken=[ids]):
@@ -101,13 +101,13 @@ def _name_columns(table: Table, headings: list[str], ids: int) -> list[int]:
     return []  # a list of ids alone: students write their names in
 
 
-def _asked_for(table: Table, heading: str) -> int:
+def _asked_for(table: InputTable, heading: str) -> int:
     if (column := table.column(heading)) is None:
         raise QbankError(f"{table.source}: {unknown('column', heading, filter(None, table.header.cells))}")
     return column
 
 
-def _no_column(table: Table, what: str, option: str) -> QbankError:
+def _no_column(table: InputTable, what: str, option: str) -> QbankError:
     headings = ", ".join(cell[:30] for cell in table.header.cells[:12] if cell)
     return QbankError(
         f"{table.source} has no column of {what} that qbank knows. Its header, row {table.header.number}, has: "
@@ -115,7 +115,7 @@ def _no_column(table: Table, what: str, option: str) -> QbankError:
     )
 
 
-def _not_a_student(row: Row, id: str, name: str, table: Table) -> str:
+def _not_a_student(row: Row, id: str, name: str, table: InputTable) -> str:
     if not id:
         return "a row of grade settings" if set(map(loose, row.cells)) & {*_CANVAS_ROWS} else "which has no id"
     if row.cells == table.header.cells:
@@ -128,7 +128,7 @@ def _not_a_student(row: Row, id: str, name: str, table: Table) -> str:
     return "which is a total" if loose(id) in ("total", "totals") else ""
 
 
-def _check(row: Row, table: Table, id: str, names: list[str]) -> None:
+def _check(row: Row, table: InputTable, id: str, names: list[str]) -> None:
     with at(f"{table.source}, row {row.number}"):
         # An unclosed quote takes in the rows below it, separators and all.
         if any(len(cell) > LONGEST or _SWALLOWED.search(cell) for cell in (id, *names)) or "\n" in id:

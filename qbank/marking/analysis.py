@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from qbank.marking.items import Item
+from qbank.marking.items import ExamItem
 from qbank.marking.scripts import Marked, Script
 from qbank.marking.statistics import discrimination, reliability
 from qbank.maths.work import Mistake
@@ -22,14 +22,14 @@ class Tally:
     mistake: Mistake
     students: set[str] = field(default_factory=set)
     certain: set[str] = field(default_factory=set)  # with an answer that no other mistake gives
-    items: set[Item] = field(default_factory=set)
+    items: set[ExamItem] = field(default_factory=set)
 
 
 @dataclass(frozen=True)
 class ItemFigures:
     """One question of the exam, over all its versions."""
 
-    item: Item
+    item: ExamItem
     example: Question
     students: int
     difficulty: float  # the mean share of its marks, so higher is easier
@@ -57,7 +57,7 @@ class Analysis:
 
 
 def analyse(scripts: Sequence[Script]) -> Analysis:
-    by_item: dict[Item, dict[int, Marked]] = defaultdict(dict)
+    by_item: dict[ExamItem, dict[int, Marked]] = defaultdict(dict)
     for row, script in enumerate(scripts):
         for marked in script.marked:
             by_item[marked.item][row] = marked

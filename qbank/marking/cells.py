@@ -8,7 +8,8 @@ from msgspec import Struct
 from qbank.core.errors import QbankError
 from qbank.core.numbers import Vector, narrow, plain, read_number
 from qbank.marking.typed import read_answer, read_option
-from qbank.questions.question import Part, Question
+from qbank.questions.fields import AnswerField
+from qbank.questions.question import Question
 
 BLANK = ("", "-", "–", "—", "blank")  # bubble-sheet readers write BLANK
 WRONG = "wrong"  # for an answer that cannot be typed, such as a vector of the wrong length
@@ -22,36 +23,27 @@ _DATE = re.compile(
 _FORMULA_ERROR = re.compile(r"#[A-Z/0]+[!?]?|Err:\d+")
 
 
-class Entry(Struct, frozen=True, gc=False):
+class Cell(Struct, frozen=True, gc=False):
     """What a cell says. It has no values if it is blank or was typed as wrong."""
 
     typed: str = ""  # empty for a blank
     values: Vector = ()  # the numbers, an option's place in the list, or the mark
 
 
-def takes_mark(question: Question) -> bool:
-    """Whether the instructor marks it, and types the mark."""
-    return question.kind == "written" or not (question.options or question.parts)
-
-
-def points_of(question: Question) -> Decimal:
-    return Decimal(str(question.points))
-
-
-def read_cell(typed: str, question: Question, part: Part | None) -> Entry:
+def read_cell(typed: str, question: Question, field: AnswerField) -> Cell:
     typed = narrow(typed).strip()
-    if not typed and takes_mark(question):
+    if not typed and field.kind == "mark":
         raise QbankError("this written question has no mark yet. Type its mark, or 0.")
     if typed.lower() in BLANK:
-        return Entry()
+        return Cell()
     if typed.lower() == WRONG:
-        return Entry(typed)
+        return Cell(typed)
     try:
-        if takes_mark(question):
-            return Entry(typed, (_read_mark(typed, points_of(question)),))
-        if part is None:
-            return Entry(typed, (Decimal(question.options.index(read_option(typed, question))),))
-        return Entry(typed, read_answer(typed, question, part))
+        if field.kind == "mark":
+            return Cell(typed, (_read_mark(typed, field.marks),))
+        if field.part is None:
+            return Cell(typed, (Decimal(question.options.index(read_option(typed, question))),))
+        return Cell(typed, read_answer(typed, question, field.part))
     except QbankError:
         if not (_DATE.fullmatch(typed) or _FORMULA_ERROR.fullmatch(typed)):
             raise

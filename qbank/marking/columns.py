@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from qbank.core.numbers import narrow
 from qbank.exams.record import Paper
-from qbank.questions.question import Question
+from qbank.questions.fields import fields_of
 
 # Moodle's words, in the user's language. It can put a question's text under the first beside its answer.
 _QUESTION = "question|frage|pregunta|vraag|domanda|questão"
@@ -19,20 +19,13 @@ _HEADING = re.compile(
 )
 
 
-def question_columns(number: int, question: Question) -> tuple[str, ...]:
-    """`3a` and `3b` for the parts of a number question. A letter, one number or a written question's mark is `3`."""
-    if question.kind == "number" and len(question.parts) > 1:
-        return tuple(f"{number}{label}" for label in question.part_labels)
-    return (str(number),)
-
-
 def answer_columns(papers: Iterable[Paper]) -> list[str]:
     """The columns that any of the papers needs, in order."""
     needed = {
-        (number, column)
+        (number, field.id)
         for paper in papers
         for number, question in enumerate(paper.questions, 1)
-        for column in question_columns(number, question)
+        for field in fields_of(question, number)
     }
     return [column for _, column in sorted(needed)]
 

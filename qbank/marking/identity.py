@@ -3,7 +3,7 @@
 from collections import Counter
 
 from qbank.core.errors import QbankError
-from qbank.core.tables import Row, Table, loose
+from qbank.core.tables import InputTable, Row, loose
 from qbank.exams.headings import IDENTIFIERS, id_in, name_columns, name_in
 from qbank.exams.record import Student
 from qbank.marking.names import agrees, resembling, same_script, words_of
@@ -14,7 +14,7 @@ _SUMMARIES = ("total", "totals", "average", "overallaverage", "mean", "pointspos
 
 
 class Identities:
-    def __init__(self, table: Table, register: Register) -> None:
+    def __init__(self, table: InputTable, register: Register) -> None:
         self.table, self.register = table, register
         self.id_columns = self._id_columns()
         self.name_columns = name_columns(table, taken=self.id_columns)

@@ -12,7 +12,7 @@ from qbank.exams.record import Record
 from qbank.questions.question import Question
 
 
-class Item(NamedTuple):
+class ExamItem(NamedTuple):
     """A slot of the unshuffled exam or, in a section that picks, one question of the pool in any of its slots."""
 
     first: int
@@ -29,18 +29,18 @@ class Item(NamedTuple):
         return f"{self.number} {self.name}" if self.picked else self.number
 
 
-def paper_items(record: Record) -> dict[str, tuple[Item, ...]]:
+def paper_items(record: Record) -> dict[str, tuple[ExamItem, ...]]:
     """For each version, the item of each question in printed order."""
     names = defaultdict(set)
     for paper in record.papers:
         for slot, question in paper.by_slot().items():
             names[slot].add(_name(question))
     ends = list(accumulate(section.count for section in record.exam.sections)) if record.exam else []
-    items = {(slot, name): Item(slot, slot, name, False) for slot in names for name in names[slot]}
+    items = {(slot, name): ExamItem(slot, slot, name, False) for slot in names for name in names[slot]}
     for before, last in zip((0, *ends), ends, strict=False):
         slots = [slot for slot in names if before < slot <= last]
         if any(len(names[slot]) > 1 for slot in slots):
-            items |= {(slot, name): Item(before + 1, last, name, True) for slot in slots for name in names[slot]}
+            items |= {(slot, name): ExamItem(before + 1, last, name, True) for slot in slots for name in names[slot]}
     return {
         paper.version: tuple(items[slot, _name(question)] for slot, question in paper.by_slot().items())
         for paper in record.papers
@@ -51,7 +51,7 @@ def _name(question: Question) -> str:
     return question.source or question.family
 
 
-def items_named(asked: Iterable[str], items: Iterable[Item]) -> set[Item]:
+def items_named(asked: Iterable[str], items: Iterable[ExamItem]) -> set[ExamItem]:
     """The items to drop, each given by its number in the unshuffled exam or by its name."""
     items, chosen = sorted(items), set()
     for typed in asked:

@@ -8,15 +8,16 @@ from itertools import pairwise
 
 from qbank.content.text import counted, listed
 from qbank.core.errors import QbankError
-from qbank.core.tables import Row, Table
+from qbank.core.tables import InputTable, Row
 from qbank.exams.headings import NAMES
 from qbank.exams.record import Paper, Record, Student
-from qbank.marking.cells import ABSENT, BLANK, WRONG, Entry, read_cell, takes_mark
-from qbank.marking.columns import columns_named, question_columns, titled
+from qbank.marking.cells import ABSENT, BLANK, WRONG, Cell, read_cell
+from qbank.marking.columns import columns_named, titled
 from qbank.marking.identity import ID_HEADINGS, Identities
-from qbank.marking.items import Item
+from qbank.marking.items import ExamItem
 from qbank.marking.register import Register, plain_id
 from qbank.marking.typed import split_parts
+from qbank.questions.fields import AnswerField, fields_of
 from qbank.questions.question import Question
 
 MOST_FAULTS = 200  # reading stops here, since the file is probably another exam's
@@ -29,7 +30,7 @@ HEADINGS = (*ID_HEADINGS, *NAMES, *VERSION_HEADINGS)  # by which the header is f
 class Response:
     student: Student
     paper: Paper
-    entries: dict[int, tuple[Entry, ...]]  # by the question's number on the paper
+    cells: dict[int, tuple[Cell, ...]]  # by the question's number on the paper
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,11 @@ class Responses:
 
 
 def read_responses(
-    table: Table, record: Record, items: Mapping[str, Sequence[Item]], dropped: Container[Item], zero_unreadable: bool
+    table: InputTable,
+    record: Record,
+    items: Mapping[str, Sequence[ExamItem]],
+    dropped: Container[ExamItem],
+    zero_unreadable: bool,
 ) -> Responses:
     kept = {
         version: [number for number, item in enumerate(in_order, 1) if item not in dropped]
@@ -50,7 +55,7 @@ def read_responses(
 
 
 class _Reader:
-    def __init__(self, table: Table, record: Record, kept: Mapping[str, list[int]], zero_unreadable: bool) -> None:
+    def __init__(self, table: InputTable, record: Record, kept: Mapping[str, list[int]], zero_unreadable: bool) -> None:
         self.table, self.kept, self.zero_unreadable = table, kept, zero_unreadable
         self.register = Register(record)
         self.present: list[Response] = []
@@ -156,10 +161,8 @@ class _Reader:
             return
         if not said:
             self._note(row, None, f"{student.id} has no answers and scores 0. Type '{ABSENT}' if they were away.")
-        entries = {
-            number: self._entries(row, number, paper.questions[number - 1]) for number in self.kept[paper.version]
-        }
-        self.present.append(Response(student, paper, entries))
+        cells = {number: self._cells(row, number, paper.questions[number - 1]) for number in self.kept[paper.version]}
+        self.present.append(Response(student, paper, cells))
 
     def _note(self, row: Row, column: int | None, note: str) -> None:
         self.notes[f"{self._place(row, column)}: {note}"] = None
@@ -181,19 +184,19 @@ class _Reader:
             self._note(row, self.version_column, f"{student.id} is marked on the paper made for {paper.version}.")
         return paper
 
-    def _entries(self, row: Row, number: int, question: Question) -> tuple[Entry, ...]:
-        parts = (None,) if question.options or takes_mark(question) else question.parts
-        columns = self._columns_used(row, number, tuple(question.part_labels) if len(parts) > 1 else ("",))
-        together = len(columns) < len(parts)
-        entries = []
-        for position, part in enumerate(parts if columns else ()):
+    def _cells(self, row: Row, number: int, question: Question) -> tuple[Cell, ...]:
+        fields = fields_of(question, number)
+        columns = self._columns_used(row, number, tuple(field.letter for field in fields))
+        together = len(columns) < len(fields)
+        cells = []
+        for position, field in enumerate(fields if columns else ()):
             column = columns[0 if together else position]
             try:
-                typed = _share(row.cell(column), question, number, position) if together else row.cell(column)
-                entries.append(read_cell(typed, question, part))
+                typed = _share(row.cell(column), question, fields, position) if together else row.cell(column)
+                cells.append(read_cell(typed, question, field))
             except QbankError as error:
-                entries.append(self._unreadable(row, column, question, error))
-        return tuple(entries)
+                cells.append(self._unreadable(row, column, field, error))
+        return tuple(cells)
 
     def _columns_used(self, row: Row, number: int, letters: tuple[str, ...]) -> list[int]:
         """Where a row has its answer. All the parts may be together under 3, and a lone answer may be under 3a."""
@@ -212,21 +215,21 @@ class _Reader:
                 self._fault(row, column, f"on this student's paper, question {number} goes under {wanted} alone.")
         return [have[letter] for letter in way]
 
-    def _unreadable(self, row: Row, column: int, question: Question, error: QbankError) -> Entry:
-        if takes_mark(question):
+    def _unreadable(self, row: Row, column: int, field: AnswerField, error: QbankError) -> Cell:
+        if field.kind == "mark":
             self._fault(row, column, str(error))
         elif self.zero_unreadable:
             self._note(row, column, f"'{row.cell(column)[:40]}' cannot be read, and is marked wrong.")
         else:
             self._fault(row, column, f"{error} If that is what was written, type '{WRONG}'.")
-        return Entry(row.cell(column)[:40])
+        return Cell(row.cell(column)[:40])
 
 
-def _share(typed: str, question: Question, number: int, position: int) -> str:
+def _share(typed: str, question: Question, fields: Sequence[AnswerField], position: int) -> str:
     """One part's share of a cell that answers them all."""
     if typed.lower() in (*BLANK, WRONG):
         return typed
     if not (shares := split_parts(typed, question)):
-        columns = listed(question_columns(number, question))
+        columns = listed([field.id for field in fields])
         raise QbankError(f"'{typed[:40]}' does not give each part in order. Part them with ; or use columns {columns}.")
     return shares[position]

@@ -6,9 +6,9 @@ from decimal import Decimal
 
 from qbank.core.errors import QbankError
 from qbank.core.numbers import ZERO, plain
-from qbank.core.tables import Table
+from qbank.core.tables import InputTable
 from qbank.exams.record import Record, Student
-from qbank.marking.items import Item, items_named, paper_items
+from qbank.marking.items import ExamItem, items_named, paper_items
 from qbank.marking.responses import read_responses
 from qbank.marking.scripts import Script, mark_question, script_of
 
@@ -18,17 +18,21 @@ class Results:
     record: Record
     scripts: list[Script]  # in the order of the roster, or without one of the responses
     absent: list[Student]
-    items: list[Item]  # that count
-    dropped: list[Item]
+    items: list[ExamItem]  # that count
+    dropped: list[ExamItem]
     out_of: Decimal  # the most on any paper; papers differ only when a picked question is dropped
     negative: Decimal
     notes: list[str]
 
 
 def mark_class(
-    record: Record, responses: Table, drop: Iterable[str] = (), negative: Decimal = ZERO, zero_unreadable: bool = False
+    record: Record,
+    responses: InputTable,
+    drop: Iterable[str] = (),
+    negative: Decimal = ZERO,
+    zero_unreadable: bool = False,
 ) -> Results:
-    """The responses are in memory, from whatever source: `read_table` gives a file's, and `Table.of` any others."""
+    """The responses are in memory, from any source: `read_table` gives a file's, and `InputTable.of` others."""
     if not 0 <= negative <= 1:
         raise QbankError(
             f"negative is the share of its marks that a wrong choice costs, from 0 to 1, not {plain(negative)}."
@@ -42,8 +46,8 @@ def mark_class(
     for response in read.present:
         paper, in_order = response.paper, items[response.paper.version]
         marked = [
-            mark_question(n, in_order[n - 1], paper.questions[n - 1], entries, negative, record.conventions)
-            for n, entries in response.entries.items()
+            mark_question(n, in_order[n - 1], paper.questions[n - 1], cells, negative, record.conventions)
+            for n, cells in response.cells.items()
         ]
         scripts.append(script_of(response.student, paper, marked))
     roster = {paper.student.id: place for place, paper in enumerate(record.papers) if paper.student}

@@ -10,11 +10,12 @@ from msgspec import Struct
 from qbank.core.numbers import ZERO, rounded, trimmed
 from qbank.exams.record import Paper, Student
 from qbank.marking.carried import credits
-from qbank.marking.cells import Entry, points_of, takes_mark
-from qbank.marking.items import Item
+from qbank.marking.cells import Cell
+from qbank.marking.items import ExamItem
 from qbank.marking.verdict import Verdict, fitting_slips, judge
 from qbank.maths.notation import Conventions
-from qbank.questions.question import Part, Question, Slip
+from qbank.questions.fields import AnswerField, fields_of, worth_of
+from qbank.questions.question import Question, Slip
 
 Outcome = Literal["right", "carried", "guessed", "wrong", "blank", "marked"]
 
@@ -22,9 +23,9 @@ Outcome = Literal["right", "carried", "guessed", "wrong", "blank", "marked"]
 class Answer(Struct, frozen=True, gc=False):
     """What became of one cell."""
 
-    entry: Entry
+    field: AnswerField
+    cell: Cell
     outcome: Outcome
-    part: Part | None = None
     slips: tuple[Slip, ...] = ()  # that give it, the likeliest first
     failure: str = ""
     near: bool = False
@@ -36,7 +37,7 @@ class Answer(Struct, frozen=True, gc=False):
 
 class Marked(Struct, frozen=True, gc=False):
     number: int  # on the student's paper
-    item: Item
+    item: ExamItem
     question: Question
     answers: tuple[Answer, ...]
     score: Decimal
@@ -72,48 +73,50 @@ def script_of(student: Student, paper: Paper, marked: Sequence[Marked]) -> Scrip
 
 
 def mark_question(
-    number: int, item: Item, question: Question, entries: Sequence[Entry], negative: Decimal, conventions: Conventions
+    number: int, item: ExamItem, question: Question, cells: Sequence[Cell], negative: Decimal, conventions: Conventions
 ) -> Marked:
     """`negative` is the share of its points that a wrong choice costs."""
-    points = points_of(question)
-    if takes_mark(question):
-        (entry,) = entries
-        answers: tuple[Answer, ...] = (Answer(entry, "marked"),)
-        score = entry.values[0] if entry.values else ZERO
-    elif question.options:
-        answers = (_choice(question, entries[0]),)
+    points, fields = worth_of([question]), fields_of(question, number)
+    if fields[0].kind == "mark":
+        (cell,) = cells
+        answers: tuple[Answer, ...] = (Answer(fields[0], cell, "marked"),)
+        score = cell.values[0] if cell.values else ZERO
+    elif fields[0].kind == "choice":
+        answers = (_choice(question, fields[0], cells[0]),)
         score = {"right": points, "wrong": -negative * points}.get(answers[0].outcome, ZERO)
     else:
-        answers = _parts(question, entries, conventions)
-        earned = sum(each.part.share for each in answers if each.part and each.outcome in ("right", "carried"))
-        score = points * earned / sum(part.share for part in question.parts)
+        answers = _parts(question, fields, cells, conventions)
+        earned = sum(each.field.share for each in answers if each.outcome in ("right", "carried"))
+        score = points * earned / sum(field.share for field in fields)
     return Marked(number, item, question, answers, score, points)
 
 
-def _unanswered(entry: Entry, part: Part | None) -> Answer:
-    return Answer(entry, "wrong" if entry.typed else "blank", part)
+def _unanswered(field: AnswerField, cell: Cell) -> Answer:
+    return Answer(field, cell, "wrong" if cell.typed else "blank")
 
 
-def _choice(question: Question, entry: Entry) -> Answer:
-    if not entry.values:
-        return _unanswered(entry, None)
-    option = question.options[int(entry.values[0])]
+def _choice(question: Question, field: AnswerField, cell: Cell) -> Answer:
+    if not cell.values:
+        return _unanswered(field, cell)
+    option = question.options[int(cell.values[0])]
     if option.mistake is None:
-        return Answer(entry, "right")
+        return Answer(field, cell, "right")
     # An option in words has no step behind it.
     slips = tuple(slip for slip in question.slips if slip.mistake == option.mistake)
-    return Answer(entry, "wrong", slips=slips or (Slip(option.mistake, option.values, 0),))
+    return Answer(field, cell, "wrong", slips or (Slip(option.mistake, option.values, 0),))
 
 
-def _parts(question: Question, entries: Sequence[Entry], conventions: Conventions) -> tuple[Answer, ...]:
-    given = {part.name: entry.values for part, entry in zip(question.parts, entries, strict=True) if entry.values}
+def _parts(
+    question: Question, fields: Sequence[AnswerField], cells: Sequence[Cell], conventions: Conventions
+) -> tuple[Answer, ...]:
+    given = {part.name: cell.values for part, cell in zip(question.parts, cells, strict=True) if cell.values}
     answers, credit = [], credits(question, given, conventions)
-    for part, entry in zip(question.parts, entries, strict=True):
-        if not entry.values:
-            answers.append(_unanswered(entry, part))
+    for part, field, cell in zip(question.parts, fields, cells, strict=True):
+        if not cell.values:
+            answers.append(_unanswered(field, cell))
         elif credit[part.name] != "wrong":
-            answers.append(Answer(entry, credit[part.name], part))
+            answers.append(Answer(field, cell, credit[part.name]))
         else:
-            verdict, slips = judge(question, part, entry.values), fitting_slips(question, part, given)
-            answers.append(Answer(entry, "wrong", part, slips, verdict.failure, verdict.near))
+            verdict, slips = judge(question, part, cell.values), fitting_slips(question, part, given)
+            answers.append(Answer(field, cell, "wrong", slips, verdict.failure, verdict.near))
     return tuple(answers)

@@ -11,6 +11,7 @@ from qbank.core import limits
 from qbank.core.errors import QbankError, unknown
 from qbank.core.numbers import ARITHMETIC, Vector, narrow, read_number, rounded, trimmed, with_exponents
 from qbank.core.reading import slug
+from qbank.questions.fields import part_fields
 from qbank.questions.question import Option, Part, Question
 
 LONGEST_ANSWER = 10_000  # characters: room for a 20 × 20 matrix
@@ -79,7 +80,7 @@ def read_answer(typed: str, question: Question, part: Part) -> Vector:
 
 def split_parts(typed: str, question: Question) -> list[str]:
     """Each part's share of a cell that answers them all: `0.9; 0.711` or `z = 0.9, a = 0.711`. Empty if unclear."""
-    text, sizes = _tidied(typed), [len(question.answer[part.name]) for part in question.parts]
+    text, sizes = _tidied(typed), [field.size for field in part_fields(question)]
     if len(labelled := _LABEL.split(text)[1:]) == len(sizes):
         return [each.rstrip(" ,;") for each in labelled] if _in_order(_LABEL.findall(text), question) else []
     if len(parted := re.split("[;|]", text)) == len(sizes):
@@ -92,8 +93,8 @@ def split_parts(typed: str, question: Question) -> list[str]:
 
 def _in_order(labels: Sequence[str], question: Question) -> bool:
     """Whether the labels are (a), (b)... or start as the parts' symbols do, so that no two can have been swapped."""
-    for label, letter, part in zip(labels, question.part_labels, question.parts, strict=True):
-        initials = (letter,) if label.endswith(")") else (part.name[0], re.sub(r"\\\w+\{", "", part.symbol)[0])
+    for label, field, part in zip(labels, part_fields(question), question.parts, strict=True):
+        initials = (field.letter,) if label.endswith(")") else (part.name[0], re.sub(r"\\\w+\{", "", part.symbol)[0])
         if not label.lstrip("(").startswith(initials):
             return False
     return True

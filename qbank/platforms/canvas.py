@@ -12,7 +12,7 @@ import msgspec
 from qbank.content.blocks import Paragraph
 from qbank.content.text import counted
 from qbank.core.numbers import plain
-from qbank.documents.fields import Choices, NumberBox
+from qbank.documents.boxes import Menu, NumberBox
 from qbank.documents.groups import Group, groups_of
 from qbank.documents.online import Essay, Online
 from qbank.documents.quiz import Quiz, refuse, unmarkable
@@ -23,7 +23,7 @@ MOST_PLACES = 4  # Canvas may round what a student types to this many
 LONGEST_STEM = 15_000  # Canvas drops one of over 16,384 characters, after lengthening its pictures' addresses
 
 _TYPES: dict[type, str] = {
-    Choices: "multiple_choice_question",
+    Menu: "multiple_choice_question",
     NumberBox: "numerical_question",
     Essay: "essay_question",
 }
@@ -64,7 +64,7 @@ def export(quiz: Quiz) -> tuple[bytes, list[str]]:
 def _item(version: str, online: Online, html: PlatformHtml) -> _Item:
     # Each starts with a label: feedback with no markup at all is kept as plain text, and its maths is mangled.
     answer, diagnoses = online.answer, []
-    if isinstance(answer, Choices):
+    if isinstance(answer, Menu):
         diagnoses = [[Paragraph(each.diagnosis, "Correct." if each.right else "Not right.")] for each in answer.choices]
     elif isinstance(answer, NumberBox):
         known = [Paragraph(diagnosis, f"If you got ${plain(value)}$:") for value, diagnosis in answer.mistakes]

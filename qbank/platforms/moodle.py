@@ -12,7 +12,7 @@ from markupsafe import Markup as Safe
 
 from qbank.content.text import counted
 from qbank.core.numbers import plain
-from qbank.documents.fields import Choices, NumberBox
+from qbank.documents.boxes import Menu, NumberBox
 from qbank.documents.online import Essay, Gaps, Online, whole
 from qbank.documents.pools import Pool, Version
 from qbank.documents.quiz import Quiz, refuse, unmarkable
@@ -24,7 +24,7 @@ ENDING = ".xml"
 LONGEST_NAME = 200  # of a category, which Moodle keeps to 255
 BOX_WIDTH = 8  # characters
 
-_TYPES = {Choices: "multichoice", NumberBox: "numerical", Essay: "essay", tuple: "cloze"}
+_TYPES = {Menu: "multichoice", NumberBox: "numerical", Essay: "essay", tuple: "cloze"}
 _GAP_SYNTAX = re.compile(r"\{(?=\d*:[A-Z_]+:|#\d)")
 _GAPS = Markup("moodle", {}, autoescape=True)
 
@@ -94,9 +94,9 @@ def _weights(parts: Sequence[Gaps], points: Decimal) -> list[int]:
     return [weight * int(scale) for weight in weights] if scale and scale.denominator == 1 else weights
 
 
-def gap(field: Choices | NumberBox, weight: int) -> str:
+def gap(field: Menu | NumberBox, weight: int) -> str:
     """A field in the syntax of a cloze question. The first alternative that matches wins."""
-    if isinstance(field, Choices):
+    if isinstance(field, Menu):
         answers = [(each.right, _in_gap(each.text), each.diagnosis) for each in field.choices]
     else:
         values = [(True, field.key, ""), *((False, value, said) for value, said in field.mistakes)]
@@ -104,7 +104,7 @@ def gap(field: Choices | NumberBox, weight: int) -> str:
         # A box is as wide as its longest answer. A long one that nobody gives keeps that from hinting at the key.
         answers += [(False, "-".ljust(BOX_WIDTH, "9") + ":0", field.otherwise), (False, "*", field.otherwise)]
     alternatives = "~".join(f"={text}" if right else f"%0%{text}#{_in_gap(said)}" for right, text, said in answers)
-    return f"{{{weight}:{'MULTICHOICE' if isinstance(field, Choices) else 'NUMERICAL'}:{alternatives}}}"
+    return f"{{{weight}:{'MULTICHOICE' if isinstance(field, Menu) else 'NUMERICAL'}:{alternatives}}}"
 
 
 def _in_gap(text: str) -> str:

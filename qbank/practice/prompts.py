@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from qbank.core.numbers import Vector
 from qbank.marking.verdict import Verdict, judge
+from qbank.questions.fields import AnswerField, fields_of, part_fields
 from qbank.questions.question import Option, Part, Question, Slip, answer_text
 
 TRIES = 2
@@ -20,8 +21,13 @@ class Hint:
 @dataclass(frozen=True)
 class Prompt:
     question: Question
-    part: Part | None  # None for a choice among the question's options
+    field: AnswerField
     steps: range  # of the solution, that lead to its answer
+
+    @property
+    def part(self) -> Part | None:
+        """None for a choice among the question's options."""
+        return self.field.part
 
     @property
     def hints(self) -> list[Hint]:
@@ -59,11 +65,11 @@ class Prompt:
 def prompts(question: Question) -> list[Prompt]:
     steps = len(question.solution.steps)
     if question.options:
-        return [Prompt(question, None, range(1, steps + 1))]
+        return [Prompt(question, fields_of(question)[0], range(1, steps + 1))]
     asked, done = [], 0
-    for part in question.parts:
+    for part, field in zip(question.parts, part_fields(question), strict=True):
         last = part.step or steps
         # One step can complete several parts.
-        asked.append(Prompt(question, part, range(max(1, min(done + 1, last)), last + 1)))
+        asked.append(Prompt(question, field, range(max(1, min(done + 1, last)), last + 1)))
         done = max(done, last)
     return asked

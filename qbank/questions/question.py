@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from decimal import Decimal
 from functools import reduce
 from operator import ge, gt, le, lt
-from string import ascii_lowercase
 from typing import Any, Literal
 
 from msgspec import Struct, to_builtins
@@ -146,11 +145,6 @@ class Question(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     @property
     def key(self) -> Option | None:
         return next((option for option in self.options if option.mistake is None), None)
-
-    @property
-    def part_labels(self) -> str:
-        """a, b, c... as in the responses columns 3a and 3b."""
-        return ascii_lowercase[: len(self.parts)]
 
     def values_text(self, values: Values) -> str:
         """An answer as an option prints it, with nothing that tells an exact value from a rounded one."""

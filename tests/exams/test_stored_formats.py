@@ -8,7 +8,7 @@ import pytest
 from support import ROOT, run
 
 from qbank.exams.record import encode_record, read_record
-from qbank.marking.columns import question_columns
+from qbank.questions.fields import fields_of
 
 
 @pytest.fixture
@@ -31,7 +31,7 @@ def test_the_record_marks_its_own_key_as_right(stored):
         cells = {"choice": [question.key and question.key.label], "written": [question.points]}.get(
             question.kind, cells
         )
-        row.update(zip(question_columns(number, question), cells, strict=True))
+        row.update(zip([field.id for field in fields_of(question, number)], cells, strict=True))
     with (stored / "answers.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([row, row.values()])
     run("grade", stored, stored / "answers.csv", "--no-feedback")

@@ -18,10 +18,11 @@ from qbank.families import family_named, family_names
 from qbank.families._given import given_problem
 from qbank.marking.cells import read_cell
 from qbank.marking.columns import columns_named
-from qbank.marking.items import Item
+from qbank.marking.items import ExamItem
 from qbank.marking.scripts import mark_question
 from qbank.marking.typed import read_answer, read_option, split_parts
 from qbank.maths.notation import Conventions
+from qbank.questions.fields import fields_of
 from qbank.questions.question import Part
 from qbank.questions.spec import Spec
 
@@ -35,8 +36,8 @@ def numbers(text):
 
 
 def marked(question, *typed):
-    entries = [read_cell(text, question, part) for text, part in zip(typed, question.parts, strict=True)]
-    return mark_question(1, Item(1, 1, "", False), question, entries, Decimal(0), Conventions())
+    entries = [read_cell(text, question, field) for text, field in zip(typed, fields_of(question), strict=True)]
+    return mark_question(1, ExamItem(1, 1, "", False), question, entries, Decimal(0), Conventions())
 
 
 def outcomes(question, *typed):
@@ -243,12 +244,11 @@ def test_a_practice_question_shows_the_mistake_and_is_fresh():
 
 @given(st.text("0123456789 .,;|/-−+=≈()[]eExzaT^'\n٣²", max_size=24) | st.text(max_size=12))
 def test_any_cell_is_read_or_refused(typed):
-    for question, part in ((NEURON, NEURON.parts[0]), (LAYER, LAYER.parts[0]), (CHOICE, None)):
+    for question in (NEURON, LAYER, CHOICE):
+        field = fields_of(question)[0]
         try:
-            entry = read_cell(typed, question, part)
+            cell = read_cell(typed, question, field)
         except QbankError:
             continue
-        assert (
-            len(entry.values) == (len(question.answer[part.name]) if part else 1) or not typed.strip("-–— \n").strip()
-        )
+        assert len(cell.values) == field.size or not typed.strip("-–— \n").strip()
     assert len(split_parts(typed, LAYER)) in (0, 2)

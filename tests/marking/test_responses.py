@@ -11,7 +11,7 @@ from sittings import CLASS, graded, posed, read_rows, responses, small_exam
 from support import refusal, run
 
 from qbank.core.errors import QbankError
-from qbank.core.tables import Table, read_table
+from qbank.core.tables import InputTable, read_table
 from qbank.exams.record import Student
 from qbank.marking.responses import HEADINGS
 from qbank.marking.results import mark_class
@@ -203,9 +203,9 @@ def test_an_id_that_contradicts_its_row_is_a_fault(tmp_path, table, message):
 def test_responses_are_marked_from_memory(tmp_path):
     record = small_exam(tmp_path)
     rows = [{"student": "0041", "1": KEY, "2a": "9×10⁻¹", "2b": "71.1%", "3": "4"}, {"student": "0042", "3": "1"}]
-    assert [script.score for script in mark_class(record, Table.of("the scans", rows)).scripts] == [8, 1]
+    assert [script.score for script in mark_class(record, InputTable.of("the scans", rows)).scripts] == [8, 1]
     with pytest.raises(QbankError, match=r"the scans has 1 fault.*\n  row 2, column 3: '50%' is not a number"):
-        mark_class(record, Table.of("the scans", [rows[0], rows[1] | {"3": "50%"}]))
+        mark_class(record, InputTable.of("the scans", [rows[0], rows[1] | {"3": "50%"}]))
 
 
 def test_swapped_papers_and_an_untyped_question_are_noted(exam):

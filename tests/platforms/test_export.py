@@ -17,7 +17,7 @@ from support import needs, refusal, run
 from qbank.api.export import export
 from qbank.content.blocks import Equations, Image, Paragraph
 from qbank.content.text import literal
-from qbank.documents.fields import Choice, Choices
+from qbank.documents.boxes import Choice, Menu
 from qbank.exams.record import fingerprints_in, read_record
 from qbank.platforms.html import PlatformHtml
 from qbank.platforms.moodle import gap
@@ -194,7 +194,7 @@ any_words = st.text(st.sampled_from("<>&;#{}\\$()[]:=%~\"' a1") | st.characters(
 
 @given(any_words)
 def test_any_words_come_back_from_a_gap_as_they_were(words):
-    choices = Choices((Choice(literal(words), True, ""), Choice(literal(words), False, literal(words))))
+    choices = Menu((Choice(literal(words), True, ""), Choice(literal(words), False, literal(words))))
     text, (box,) = read_cloze(f"before {gap(choices, 1)} after")
     assert text == "before ▢ after"
     assert [(Page(each.text).text, each.right) for each in box.answers] == [(words, True), (words, False)]

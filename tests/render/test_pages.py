@@ -17,8 +17,9 @@ import qbank
 from qbank.documents.booklets import booklets
 from qbank.documents.document import Layout
 from qbank.documents.questions import question_item
-from qbank.documents.scheme import part_marks, step_marks
+from qbank.documents.scheme import step_marks
 from qbank.families import family_names
+from qbank.questions.fields import part_fields
 from qbank.render.breaking import pieces
 from qbank.render.latex import engine as latex
 from qbank.render.typst import engine as embedded
@@ -87,7 +88,7 @@ def test_the_key_gives_marks_for_the_steps_of_written_questions(exam):
 def test_the_marks_of_parts_and_steps_add_up(family):
     for question, points in zip(drawn(family, 4, answer="written"), (1, 2.5, 7, 0.1), strict=True):
         if question.parts:
-            for marks in (part_marks, step_marks):
+            for marks in (lambda each: [field.marks for field in part_fields(each)], step_marks):
                 found = marks(replace(question, points=points))
                 assert sum(found) == Decimal(str(points)) and min(found) >= 0
 

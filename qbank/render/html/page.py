@@ -129,10 +129,10 @@ class _Packer:
         return packed
 
     def _numbers(self, prompt: Prompt, part: Part) -> dict[str, Any]:
-        question, key = prompt.question, prompt.question.answer[part.name]
+        question, field, key = prompt.question, prompt.field, prompt.field.key
 
-        def ranges(values: Vector) -> str:
-            pairs = zip(values, part.tolerances(values, question.places), strict=True)
+        def ranges(values: Vector, tolerances: Vector) -> str:
+            pairs = zip(values, tolerances, strict=True)
             return " ".join(f"{plain(value - tolerance)}:{plain(value + tolerance)}" for value, tolerance in pairs)
 
         return {
@@ -140,7 +140,7 @@ class _Packer:
             "columns": part.columns,
             "count": key[0] if part.whole and len(key) == 1 else None,
             "percentage": percentage(question, part),
-            "ranges": ranges(key),
+            "ranges": ranges(key, field.tolerances),
             "conditions": [
                 [[*map(plain, each.coefficients)], plain(each.constant), each.relation, self.text(each.failure)]
                 for each in part.conditions
@@ -148,7 +148,7 @@ class _Packer:
             "slips": [
                 [
                     self.mistakes[question.mistakes[slip.mistake]],
-                    ranges(slip.values[part.name]),
+                    ranges(slip.values[part.name], part.tolerances(slip.values[part.name], question.places)),
                     int(prompt.is_new(slip)),
                 ]
                 for slip in question.slips

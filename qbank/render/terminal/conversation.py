@@ -112,14 +112,11 @@ def _play(this: Round) -> None:
 
 def _guide(prompt: Prompt) -> str:
     """How to type an answer that is more than one number."""
-    part = prompt.part
-    if part is None:
-        return ""
-    if part.names:
-        return f"Type {literal(listed(part.names, 'or'))}."
-    entries = len(prompt.question.answer[part.name])
-    order = ", row by row" if 1 < part.columns < entries else ""
-    return f"Type {entries} numbers with spaces between them{order}." if entries > 1 else ""
+    field = prompt.field
+    if field.kind == "name":
+        return f"Type {literal(listed(field.options, 'or'))}."
+    order = ", row by row" if field.rows > 1 and field.columns > 1 else ""
+    return f"Type {field.size} numbers with spaces between them{order}." if field.size > 1 else ""
 
 
 def _read(prompt: str) -> str:

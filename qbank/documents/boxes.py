@@ -1,4 +1,4 @@
-"""The fields that an online answer goes in: a list to choose from, or a box for one number."""
+"""The boxes that an online answer goes in: a list to choose from, or a box for one number."""
 
 from decimal import Decimal
 
@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from qbank.content.text import literal
 from qbank.marking.verdict import Verdict, explanation, judge
+from qbank.questions.fields import AnswerField
 from qbank.questions.question import Part, Question
 
 
@@ -16,7 +17,7 @@ class Choice(Struct, frozen=True):
     diagnosis: str  # "" for the key
 
 
-class Choices(Struct, frozen=True):
+class Menu(Struct, frozen=True):
     choices: tuple[Choice, ...]
 
 
@@ -27,8 +28,8 @@ class NumberBox(Struct, frozen=True):
     otherwise: str  # for any other wrong value
 
 
-def options_of(question: Question) -> Choices:
-    return Choices(
+def options_of(question: Question) -> Menu:
+    return Menu(
         tuple(
             Choice(question.option_text(each), False, question.mistakes[each.mistake].advice)
             if each.mistake
@@ -38,18 +39,19 @@ def options_of(question: Question) -> Choices:
     )
 
 
-def field_of(question: Question, part: Part, entry: int = 0) -> Choices | NumberBox:
-    """The field for a named class, or for one number of a part."""
+def box_of(question: Question, field: AnswerField, entry: int = 0) -> Menu | NumberBox:
+    """The box for a named class, or for one number of a part."""
+    part, key = field.part, field.key
+    assert part is not None
     if part.names:
         verdicts = [judge(question, part, (Decimal(index),)) for index in range(len(part.names))]
-        return Choices(
+        return Menu(
             tuple(
                 Choice(literal(name), verdict.right, "" if verdict.right else explanation(question, verdict))
                 for name, verdict in zip(part.names, verdicts, strict=True)
             )
         )
-    key = question.answer[part.name]
-    tolerance, alone = part.tolerances(key, question.places)[entry], _one_number(question, part, entry)
+    tolerance, alone = field.tolerances[entry], _one_number(question, part, entry)
     part = replace(part, rounded=bool(tolerance), exact=())
     # A slip that leaves this number right is no mistake here. Slips that lie close together are diagnosed together.
     verdicts_of = {value: judge(alone, part, (value,)) for slip in alone.slips for value in slip.values[part.name]}
