@@ -23,7 +23,8 @@ from qbank.render.latex import engine as latex
 from qbank.render.typst import engine as embedded
 
 LONG_JOIN = 100  # batches
-LONG_DOCUMENT, PORTION = 5_000, 3_000  # lines; a thousand take about 30 MB to lay out
+LONG_DOCUMENT, PORTION = 5_000, 1_500  # lines; a thousand take about 30 MB to lay out
+WORTH_FREEING = 3_000  # lines; what shorter papers leave in the engine's memory speeds up the next
 NUMBERING = ("typst/booklet.typ.j2", "typst/preamble.typ.j2")  # the templates that carry page numbers across portions
 
 
@@ -72,17 +73,17 @@ def _in_portions(jobs: Iterable[tuple[Booklet, Printing]], pool: Workers) -> Ite
         if not _too_long(booklet, printing):
             yield booklet, printing
             continue
+        if "tex" in printing.format:
+            yield booklet, replace(printing, format=("tex",))
         pdf = replace(printing, format=("pdf",))
         # Until the pages are counted, it matters only whether any come before.
         drafts = [
-            replace(booklet, documents=(portion,), duplex=False, tagged=False, pages_before=number)
+            replace(booklet, documents=(portion,), duplex=False, tagged=False, pages_before=number, pages=0)
             for number, portion in enumerate(portions(booklet.documents[0], PORTION))
         ]
         *starts, pages = accumulate(pool.map(_count_pages, ((draft, pdf) for draft in drafts)), initial=0)
         for draft, start in zip(drafts, starts, strict=True):
             yield replace(draft, duplex=booklet.duplex and draft is drafts[-1], pages_before=start, pages=pages), pdf
-        if "tex" in printing.format:
-            yield booklet, replace(printing, format=("tex",))
 
 
 def _too_long(booklet: Booklet, printing: Printing) -> bool:
@@ -110,7 +111,7 @@ def _print(booklet: Booklet, printing: Printing) -> tuple[dict[str, bytes], dict
         files[f"{booklet.name}.pdf"] = latex.compile_pdf(source(latex), booklet.name)
     elif "pdf" in printing.format:
         files[f"{booklet.name}.pdf"] = embedded.compile_pdf(source(embedded), booklet.name, booklet.tagged)
-        if lines(booklet.documents[0].blocks) >= PORTION:
+        if booklet.pages is not None or lines(booklet.documents[0].blocks) >= WORTH_FREEING:
             embedded.free_memory()
     if "tex" in printing.format:
         files[f"{booklet.name}.tex"], images = source(latex).text.encode(), source(latex).images
