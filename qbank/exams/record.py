@@ -107,7 +107,7 @@ def _images(question: Question) -> list[Image]:
 
 
 def record_pieces(record: Record) -> Iterator[bytes]:
-    """JSON with a line for each question, a paper at a time. Each mistake's wording and each image is kept once."""
+    """JSON with a line for each question, one at a time. Each mistake's wording and each image is kept once."""
     mistakes: dict[str, dict[str, Mistake]] = {}
     digests: dict[bytes, bytes] = {}
     for paper in record.papers:
@@ -127,9 +127,12 @@ def record_pieces(record: Record) -> Iterator[bytes]:
     images = dict(sorted((digest, data) for data, digest in digests.items()))
     yield msgspec.json.encode(replace(record, mistakes=mistakes, images=images, papers=())).removesuffix(b"]}")
     for index, paper in enumerate(record.papers):
-        data = msgspec.json.encode(replace(paper, questions=tuple(map(stored, paper.questions))))
         # A quote inside a string is escaped, so this cannot match within one.
-        yield b"," * bool(index) + b"\n" + data.replace(b'{"family":', b'\n{"family":')
+        before, opening, after = msgspec.json.encode(replace(paper, questions=())).partition(b'"questions":[')
+        yield b"," * bool(index) + b"\n" + before + opening
+        for number, question in enumerate(paper.questions):
+            yield b"," * bool(number) + b"\n" + msgspec.json.encode(stored(question))
+        yield after
     yield b"]}\n"
 
 
