@@ -2,10 +2,11 @@
 
 import dataclasses
 from collections.abc import Iterator, Sequence
-from functools import lru_cache, partial
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
+from uuid import UUID, uuid4
 
 from msgspec.structs import replace
 
@@ -25,6 +26,8 @@ from qbank.exams.seeds import exam_seed, seed_file
 from qbank.questions.question import Question
 
 QUESTIONS_A_TASK = 50
+
+_dealers: dict[UUID, Dealer] = {}  # in a worker: the first copy that it got of each, which has its plans by now
 
 
 @own_context
@@ -88,15 +91,10 @@ def exam(
 def draw_apart(pool: working.Workers, dealer: Dealer, jobs: list[Job]) -> Iterator[list[Question]]:
     size = max(1, QUESTIONS_A_TASK // len(dealer.slots))
     unplanned = dataclasses.replace(dealer)  # a plugin's plans may not survive the journey, so each worker makes them
-    tasks = ((unplanned, jobs[start : start + size]) for start in range(0, len(jobs), size))
+    key = uuid4()
+    tasks = ((key, unplanned, jobs[start : start + size]) for start in range(0, len(jobs), size))
     return chain.from_iterable(pool.map(_draw, tasks))
 
 
-def _draw(dealer: Dealer, jobs: list[Job]) -> list[list[Question]]:
-    return list(draw_in_turn(_planned(dealer), jobs))
-
-
-@lru_cache(maxsize=1)
-def _planned(dealer: Dealer) -> Dealer:
-    """The first copy of the dealer that this worker got, which has its plans by now."""
-    return dealer
+def _draw(key: UUID, dealer: Dealer, jobs: list[Job]) -> list[list[Question]]:
+    return list(draw_in_turn(_dealers.setdefault(key, dealer), jobs))
