@@ -15,7 +15,7 @@ from qbank.bank.parametrised import Parametrised
 from qbank.core import limits
 from qbank.core.errors import QbankError, unknown
 from qbank.core.reading import convert, read_data, slug
-from qbank.families import family_names
+from qbank.families import RESERVED
 from qbank.questions.conventions import FILE_NAME as CONVENTIONS_FILE
 from qbank.questions.question import Difficulty
 
@@ -124,7 +124,7 @@ def _questions(file: Path, data: Any) -> Iterator[OwnQuestion[Any]]:
             entry = convert(table, Entry)
             practice = contents.practice if entry.practice is UNSET else entry.practice
             question = _kind_of(entry)(replace(entry, tags=contents.tags + entry.tags, practice=practice), file)
-            if question.name in family_names():
+            if question.name in RESERVED:
                 raise QbankError(f"'{question.name}' is the name of a family. Give the question another.")
         yield question
 

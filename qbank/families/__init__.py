@@ -27,6 +27,8 @@ FIRST_COURSE: dict[str, dict[str, Any]] = {
     "medium": {"activation": ("relu", "sigmoid")},
     "hard": {"activation": ("sigmoid",)},
 }
+# No package or own question can take these names. One that has a later family's name had it first, and keeps it.
+RESERVED = (*FORWARD_PASS, "loss", "gradient", "backprop", "perceptron", "gate", "parameters", "convolution")
 
 
 @cache
@@ -48,16 +50,16 @@ def _installed() -> dict[str, "EntryPoint"]:
     from importlib.metadata import entry_points
 
     points = {slug(point.name): point for point in entry_points(group="qbank.families")}
-    return {name: point for name, point in points.items() if name not in _built_in()}
+    return {name: point for name, point in points.items() if name not in RESERVED}
 
 
 def family_names() -> tuple[str, ...]:
-    return (*_built_in(), *sorted(_installed()))
+    return tuple(dict.fromkeys((*_built_in(), *sorted(_installed()))))
 
 
 @cache
 def family_named(name: str) -> Family[Any]:
-    if slug(name) in _built_in():
+    if slug(name) in RESERVED or (slug(name) in _built_in() and slug(name) not in _installed()):
         family = import_module(_built_in()[slug(name)]).FAMILY
     elif slug(name) in _installed():
         point = _installed()[slug(name)]

@@ -22,6 +22,25 @@ class Conventions(Struct, frozen=True, kw_only=True, omit_defaults=True):
     at_zero: Literal[0, 1] = 1
     half: bool = True
     cues: Literal["english", "hinglish"] = "english"
+    # The later topics. Each default is PyTorch's or scikit-learn's form, where they have one.
+    momentum: Literal["gradient", "scaled", "velocity"] = "gradient"  # v = βv + g; βv + ηg; βv − ηg
+    epsilon: Literal["outside", "inside"] = "outside"  # an optimiser's root
+    bias_correction: bool = True
+    variance: Literal["population", "sample"] = "population"  # divided by n, or n − 1
+    l2_half: bool = True
+    penalise_bias: bool = False
+    dropout_p: Literal["drop", "keep"] = "drop"
+    dropout_scaling: Literal["training", "test"] = "training"
+    gate_input: Literal["hx", "xh"] = "hx"
+    gru_update: Literal["old", "candidate"] = "old"  # what z weights
+    scaled_attention: bool = True
+    hopfield_scaled: bool = False  # by 1/N
+    hopfield_diagonal: Literal["zero", "kept"] = "zero"
+    hopfield_at_zero: Literal["keep", "on", "off"] = "keep"
+    winner: Literal["distance", "dot_product"] = "distance"
+    positive_class: Literal["first", "last"] = "first"
+    true_classes: Literal["rows", "columns"] = "rows"
+    per_cent: bool = False
 
     def __post_init__(self) -> None:
         for name in (self.z, self.a):
