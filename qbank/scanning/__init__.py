@@ -1,0 +1,1 @@
+"""From pictures of answer sheets to answers."""
