@@ -1,6 +1,7 @@
 """The geometry of neuron and network diagrams, worked out once for every format."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise, product
 
@@ -17,13 +18,19 @@ from qbank.content.figures import (
     arrow,
     towards,
 )
+from qbank.content.language import _, language, ngettext
 
 MOST_ROWS = 6
 DOTS = r"\vdots"
 
 
-@lru_cache(maxsize=512)
 def draw(figure: Figure) -> Drawing:
+    return _drawn(figure, language())
+
+
+@lru_cache(maxsize=512)
+def _drawn(figure: Figure, language: object) -> Drawing:
+    """The alt text is in the student's language, so each language has drawings of its own."""
     if isinstance(figure, NeuronDiagram):
         return _neuron(figure)
     if isinstance(figure, NetworkDiagram):
@@ -78,10 +85,15 @@ def _neuron(neuron: NeuronDiagram) -> Drawing:
         Label((tip + 0.7, middle), f"${neuron.a}$", "left"),
     ]
     width = max(tip + _width(neuron.a), total[0] + _width(neuron.bias), box + 3.2 + len(neuron.activation) * 0.75)
-    pairs = "; ".join(f"{x} with weight {w}" for x, w in zip(neuron.inputs, neuron.weights, strict=True))
-    alt = (
-        f"A neuron. Inputs: {pairs}. The products are summed with {neuron.bias} to give {neuron.z}, "
-        f"and {neuron.activation} turns that into the output {neuron.a}."
+    pairs = zip(neuron.inputs, neuron.weights, strict=True)
+    alt = _(
+        "A neuron. Inputs: %(inputs)s. The products are summed with %(bias)s to give %(z)s, "
+        "and %(activation)s turns that into the output %(a)s.",
+        inputs="; ".join(_("%(input)s with weight %(weight)s", input=x, weight=w) for x, w in pairs),
+        bias=neuron.bias,
+        z=neuron.z,
+        activation=neuron.activation,
+        a=neuron.a,
     )
     return Drawing(width, height, tuple(shapes), _symbols(alt))
 
@@ -113,6 +125,22 @@ def _network(network: NetworkDiagram) -> Drawing:
         for source, target in product(before, after):
             shapes += arrow(towards(source, target, radius), towards(target, source, radius), style="thin")
     right = max(radius + 4.7 + _width(*columns[-1].nodes), len(columns[-1].caption) * 0.75)
-    layers = ", then ".join(f"a layer of {len(column.nodes)} ({column.caption})" for column in columns[1:])
-    alt = f"A fully connected network: {len(columns[0].nodes)} inputs, then {layers}."
-    return Drawing(5 + spacing * (len(columns) - 1) + right, top + gap * rows + 4, tuple(shapes), alt)
+    width = 5 + spacing * (len(columns) - 1) + right
+    return Drawing(width, top + gap * rows + 4, tuple(shapes), " ".join(_network_in_words(network)))
+
+
+def _network_in_words(network: NetworkDiagram) -> Iterator[str]:
+    inputs, *layers = network.columns
+    yield ngettext(
+        "A fully connected network with %(count)s input.",
+        "A fully connected network with %(count)s inputs.",
+        len(inputs.nodes),
+    )
+    for number, layer in enumerate(layers, 1):
+        yield ngettext(
+            "Layer %(layer)s has %(count)s neuron (%(caption)s).",
+            "Layer %(layer)s has %(count)s neurons (%(caption)s).",
+            len(layer.nodes),
+            layer=number,
+            caption=layer.caption,
+        )

@@ -34,6 +34,11 @@ def speaking(language: NullTranslations) -> Iterator[None]:
         _language.reset(token)
 
 
+def language() -> NullTranslations:
+    """The one in use, for the key of a cache that holds translated text."""
+    return _language.get()
+
+
 def _(message: str, /, **values: object) -> str:
     translated = message and _language.get().gettext(message)
     return translated % values if values else translated

@@ -4,13 +4,14 @@ from decimal import Decimal
 from functools import lru_cache
 
 from qbank.core.numbers import ZERO, Matrix, Vector
-from qbank.maths.notation import LayerNames, Notation
+from qbank.maths.notation import Notation
 from qbank.maths.terms import total
 from qbank.maths.work import Work
 from qbank.networks import backward_mistakes as m
-from qbank.networks.forward import forward, names_of
+from qbank.networks.forward import forward
 from qbank.networks.losses import CROSS_ENTROPIES, Output, cancels, derivative, divisor, loss
-from qbank.networks.slopes import through_activation
+from qbank.networks.names import LayerNames, names_of
+from qbank.networks.slopes import heading, through_activation
 from qbank.questions.network import Loss, Problem
 
 
@@ -36,7 +37,7 @@ def train(problem: Problem, work: Work) -> None:
 def _forward(problem: Problem, work: Work) -> Vector:
     """Most mistakes come after the forward pass, and share the true one."""
     if work.mistake is None or work.mistake.name in (true := _true_forward(problem, work.notation)).chances:
-        return forward(problem, work)
+        return tuple(forward(problem, work))
     work.values.update(true.values)
     return work.values[f"a[{len(problem.layers)}]"]
 
@@ -78,7 +79,7 @@ def _output_delta(problem: Problem, name: Loss, output: Output, work: Work) -> V
         y = (ZERO,) * len(y)
     by, reversed_ = divisor(name, len(a), work), work.slips(m.ERROR_REVERSED, ahead=1)
     if cancels(name, output.activation):
-        work.step(f"{names.heading('find')} the delta, in which the derivatives cancel.")
+        work.step(heading(names, "find the delta, in which the derivatives cancel."))
         if work.slips(m.STOPPED_AT_OUTPUT):
             return tuple(derivative(name, value, target, 1) for value, target in zip(a, y, strict=True))
         delta = tuple(map(work.let, names.delta, _cancelled(name, a, y, output)))
@@ -110,7 +111,7 @@ def _cancelled(name: Loss, a: Vector, y: Vector, output: Output) -> list[Decimal
 def _hidden_delta(problem: Problem, number: int, delta: Vector, dW: Matrix, work: Work) -> Vector:
     """The deltas of the layer before layer `number`."""
     W, names = problem.layers[number - 1].W, names_of(problem, number - 1, work.notation)
-    work.step(f"{names.heading('bring')} each delta back through the old weights.")
+    work.step(heading(names, "bring each delta back through the old weights."))
     if problem.lr is not None and work.slips(m.UPDATED_WEIGHTS_USED):
         W = tuple(tuple(w - problem.lr * g for w, g in zip(*rows, strict=True)) for rows in zip(W, dW, strict=True))
     if len(W) == len(W[0]) > 1 and work.slips(m.BACK_TRANSPOSED):
@@ -134,11 +135,11 @@ def _gradients(problem: Problem, number: int, delta: Vector, work: Work) -> tupl
     notation, W = work.notation, problem.layers[number - 1].W
     names, db = names_of(problem, number, notation), tuple(map(notation.shown_bias, delta))
     if problem.update_bias:
-        work.step(f"{names.heading('take')} <|minus >delta as the <bias>'s gradient.")
+        work.step(heading(names, "take <|minus >delta as the <bias>'s gradient."))
         db = tuple(work.let(notation.partial(b, inline=True), g) for b, g in zip(names.b, db, strict=True))
     db = work.result(bias_name("d", number, notation), db)
 
-    work.step(f"{names.heading('multiply')} delta by input for each weight's gradient.")
+    work.step(heading(names, "multiply delta by input for each weight's gradient."))
     x = problem.x if number == 1 else work.carried(f"a[{number - 1}]")
     if number > 1 and work.slips(m.Z_FOR_INPUT):
         x = work.values[f"z[{number - 1}]"]
@@ -161,10 +162,10 @@ def _descend(problem: Problem, number: int, rate: Decimal, dW: Matrix, db: Vecto
     names = names_of(problem, number, notation)
     b = tuple(map(notation.shown_bias, layer.b))
     if problem.update_bias:
-        work.step(rf"{names.heading('subtract')} $\eta$ times its gradient from {_each_bias(names)}.")
+        work.step(heading(names, rf"subtract $\eta$ times its gradient from {_each_bias(names)}."))
         b = b if work.slips(m.BIAS_NOT_UPDATED) else _stepped(names.new_b, b, db, rate, work)
     work.result(bias_name("new ", number, notation), b)
-    work.step(rf"{names.heading('subtract')} $\eta$ times its gradient from each weight.")
+    work.step(heading(names, r"subtract $\eta$ times its gradient from each weight."))
     W = tuple(_stepped(*rows, rate, work) for rows in zip(names.new_w, layer.W, dW, strict=True))
     _weights_result("new ", number, W, work)
 

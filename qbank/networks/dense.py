@@ -8,18 +8,21 @@ from operator import mul
 from msgspec.structs import replace
 from numpy.random import Generator
 
+from qbank.content.language import _, ngettext
 from qbank.core.numbers import ZERO, Vector
-from qbank.maths.notation import Conventions, Notation, layer_names, notation
+from qbank.maths.arrays import array
+from qbank.maths.notation import Notation
 from qbank.maths.work import Values, Work
-from qbank.networks import mistakes as m
+from qbank.networks import activations
 from qbank.networks import settings as shared
-from qbank.networks.activations import ACTIVATIONS, activate, passes
+from qbank.networks.activations import ACTIVATIONS
 from qbank.networks.calculation import NetworkCalculation
-from qbank.networks.forward import forward, names_of
+from qbank.networks.forward import forward
 from qbank.networks.given import checked
-from qbank.networks.levels import LEVELS, STRAIGHT, Level, empty_layer, level_of
+from qbank.networks.levels import STRAIGHT, Level, empty_layer, level_of
+from qbank.networks.names import names_of
 from qbank.questions.calculation import Redraw
-from qbank.questions.family import Unsuited, pick
+from qbank.questions.family import pick
 from qbank.questions.network import Layer, Problem
 from qbank.questions.question import AnswerKind, Part
 from qbank.questions.spec import Spec
@@ -27,38 +30,6 @@ from qbank.questions.spec import Spec
 ROW_ATTEMPTS = 12
 SUM_SHARE = 3  # of the marks, beside 1 for an activation that needs no calculator
 EDGE = Decimal("0.01")  # an output this near the end of its range is saturated
-
-SUM_MISTAKES = (
-    m.BIAS_DROPPED,
-    m.SIGN_LOST,
-    m.BIAS_SUBTRACTED,
-    m.BIAS_AFTER_ACTIVATION,
-    m.DOUBLE_NEGATIVE,
-    m.TERM_LEFT_OUT,
-    m.WEIGHTS_REVERSED,
-    m.BIAS_TWICE,
-    m.FIRST_TERM_LEFT_OUT,
-    m.BIAS_BEFORE_WEIGHTS,
-    m.ACTIVATION_PER_PRODUCT,
-    m.ADDED_NOT_MULTIPLIED,
-)
-ACTIVATION_MISTAKES = (
-    m.EXPONENT_SIGN,
-    m.ABSOLUTE_VALUE,
-    m.SLOPE_IGNORED,
-    m.SLOPE_ON_POSITIVE,
-    m.SLOPE_SIGN_LOST,
-    m.AT_ZERO_FLIPPED,
-    m.SHIFT_LEFT_OUT,
-    m.RECIPROCAL_SKIPPED,
-    m.TAN_USED,
-    m.CENTRED_RAMP,
-    m.OTHER_ACTIVATION["sigmoid"],
-    m.OTHER_ACTIVATION["tanh"],
-    m.OTHER_ACTIVATION["sign"],
-    m.OTHER_ACTIVATION["step"],
-)
-SOFTMAX_MISTAKES = (m.NOT_NORMALISED, m.NO_EXPONENTIALS, m.NEGATED_LOGITS, m.SIGMOIDS_NORMALISED)
 
 
 @dataclass(frozen=True)
@@ -75,11 +46,12 @@ class Shape:
         return sum(inputs * neurons for inputs, neurons in pairwise(self.sizes))
 
 
-def shape_of(sizes: tuple[int, ...], activations: tuple[str, ...], spec: Spec, rng: Generator) -> Shape:
-    layers = tuple(empty_layer(name, spec, rng) for name in activations)
-    free = bool(shared.INPUT_RANGE(spec) or shared.WEIGHT_RANGE(spec) or shared.BIAS_RANGE(spec))
-    bent = (_bent(name, neurons, len(layers), free, rng) for name, neurons in zip(activations, sizes[1:], strict=True))
-    return Shape(sizes, layers, level_of(spec, activations), tuple(bent))
+def shape_of(sizes: tuple[int, ...], names: tuple[str, ...], spec: Spec, rng: Generator) -> Shape:
+    """`names` has each layer's activation."""
+    layers = tuple(empty_layer(name, spec, rng) for name in names)
+    free = any(setting(spec) for setting in shared.RANGES)
+    bent = (_bent(name, neurons, len(layers), free, rng) for name, neurons in zip(names, sizes[1:], strict=True))
+    return Shape(sizes, layers, level_of(spec, names), tuple(bent))
 
 
 def _bent(activation: str, neurons: int, layers: int, free: bool, rng: Generator) -> int | None:
@@ -90,34 +62,10 @@ def _bent(activation: str, neurons: int, layers: int, free: bool, rng: Generator
     if activation not in ("relu", "leaky_relu", "satlin"):
         return None
     if neurons > 1:
-        return (
-            pick((0, *[1 + neurons // 5] * 3, neurons * (activation == "leaky_relu")), rng)
-            if free
-            else 1 + neurons // 5
-        )
+        usual = 1 + neurons // 5
+        return pick((0, usual, usual, usual, neurons if activation == "leaky_relu" else 0), rng) if free else usual
     # A network that ends in 0 would throw away all the work before it.
     return 0 if layers > 1 and activation != "leaky_relu" else int(rng.random() < 0.4)
-
-
-def output_activation(spec: Spec, rng: Generator, softmax: bool) -> str:
-    """One of the user's activations or the level's. Softmax needs two or more outputs."""
-    names = shared.ACTIVATION(spec) or (
-        *LEVELS[spec.level].activations,
-        *(["softmax"] if spec.level != "easy" else []),
-    )
-    names = tuple(name for name in names if softmax or name != "softmax")
-    if not names:
-        raise Unsuited("softmax needs a layer of two or more neurons. Use another activation, or the layer family.")
-    return pick(names, rng)
-
-
-def one_layer(sizes: tuple[tuple[int, int], ...], spec: Spec, rng: Generator) -> Shape:
-    """A layer of one of these sizes, given as inputs and neurons, unless the user has given a size."""
-    activation = output_activation(spec, rng, softmax=shared.NEURONS(spec)[-1:] != (1,))
-    inputs, neurons = pick([size for size in sizes if size[1] > 1 or activation != "softmax"], rng)
-    return shape_of(
-        (shared.INPUTS(spec) or inputs, *(shared.NEURONS(spec)[-1:] or (neurons,))), (activation,), spec, rng
-    )
 
 
 def draw_network(shape: Shape, rng: Generator) -> Problem:
@@ -126,14 +74,14 @@ def draw_network(shape: Shape, rng: Generator) -> Problem:
     if len(set(x)) == 1 < len(x) and level.inputs.low != level.inputs.high:
         raise Redraw("the inputs are all the same")
     layers: list[Layer] = []
-    a, work = x, Work(notation(Conventions()))
+    a = x
     for neurons, empty, bent in zip_longest(shape.sizes[1:], shape.layers, shape.bent):
         sides = [None] * neurons if bent is None else (rng.permutation(neurons) >= bent).tolist()
         W, b, z = zip(*(_draw_neuron(a, empty.activation, side, level, rng) for side in sides), strict=True)
         layer = replace(empty, W=W, b=b)
         if not layers:
             _vet_signs(layer, x, level)
-        a = activate(z, layer, layer_names(work.notation, 0, len(a), neurons), work)
+        a = tuple(ACTIVATIONS[layer.activation].value(array(z), layer))
         _vet_layer(layer, z, a, hidden=len(layers) + 1 < len(shape.layers))
         layers.append(layer)
     return Problem(x, tuple(layers))
@@ -143,7 +91,7 @@ def _draw_neuron(
     x: Vector, activation: str, passed: bool | None, level: Level, rng: Generator
 ) -> tuple[Vector, Decimal, Decimal]:
     reason = ""
-    for _ in range(ROW_ATTEMPTS):
+    for _attempt in range(ROW_ATTEMPTS):
         w, (b,) = level.weights.draw(len(x), rng), level.biases.draw(1, rng)
         s = sum(map(mul, w, x), ZERO)
         low, high = level.live_range.get(activation, (s + b, s + b))
@@ -153,7 +101,7 @@ def _draw_neuron(
             reason = "a sum comes to 0, which hides a step"
         elif abs(s + b) < STRAIGHT.get(activation, 0) or (activation == "satlin" and s + b == 1):
             reason = f"z is so near 0 that the {activation} hardly changes it"
-        elif passed not in (None, passes(s + b, activation)):
+        elif passed not in (None, ACTIVATIONS[activation].passes(s + b)):
             reason = f"z falls on the wrong side of the {activation}"
         else:
             return w, b, s + b
@@ -205,6 +153,13 @@ def could_be_output(layer: Layer, a: Vector, z: Vector | None = None) -> bool:
 class Dense(NetworkCalculation[Shape]):
     tags: tuple[str, ...] = ("forward_pass",)
 
+    def one_layer(self, sizes: tuple[tuple[int, int], ...], spec: Spec, rng: Generator) -> Shape:
+        """A layer of one of these sizes, given as inputs and neurons, unless the user has given a size."""
+        asked = shared.NEURONS(spec)[-1:]
+        activation = self.output_activation(spec, rng, softmax=asked != (1,))
+        inputs, neurons = pick([size for size in sizes if size[1] > 1 or activation != "softmax"], rng)
+        return shape_of((shared.INPUTS(spec) or inputs, *(asked or (neurons,))), (activation,), spec, rng)
+
     def draw(self, plan: Shape, rng: Generator) -> Problem:
         return draw_network(plan, rng)
 
@@ -221,9 +176,10 @@ class Dense(NetworkCalculation[Shape]):
         last = len(problem.layers)
         names, activation = names_of(problem, last, notation), ACTIVATIONS[problem.layers[-1].activation]
         share = 1 if activation.smooth or activation.name == "linear" else SUM_SHARE
-        several = "s" if len(names.z) > 1 else ""
-        z = Part(f"z[{last}]", names.z_vector, f"the pre-activation{several}", share=share)
-        a = Part(f"a[{last}]", names.a_vector, f"the output{several}", whole=activation.discrete)
+        z_label = ngettext("the pre-activation", "the pre-activations", len(names.z))
+        a_label = ngettext("the output", "the outputs", len(names.a))
+        z = Part(f"z[{last}]", names.z_vector, z_label, share=share)
+        a = Part(f"a[{last}]", names.a_vector, a_label, whole=activation.discrete)
         if kind == "choice":
             # An output with two values cannot fill four options alone, and a lone 0 comes from any negative z.
             lone = last == len(names.z) == 1 and activation.name in ("relu", "satlin")
@@ -232,7 +188,7 @@ class Dense(NetworkCalculation[Shape]):
             Part(
                 f"a[{number}]",
                 names_of(problem, number, notation).a_vector,
-                f"layer {number}'s output",
+                _("layer %(layer)s's output", layer=number),
                 whole=ACTIVATIONS[layer.activation].discrete,
                 share=share,
             )
@@ -241,7 +197,7 @@ class Dense(NetworkCalculation[Shape]):
         return (*hidden, a) if activation.name == "linear" else (*hidden, z, a)
 
     def featured(self, problem: Problem) -> dict[str, float]:
-        skipped = (m.SKIPPED_ACTIVATION,) if ACTIVATIONS[problem.layers[-1].activation].smooth else ()
+        skipped = (activations.SKIPPED_ACTIVATION,) if ACTIVATIONS[problem.layers[-1].activation].smooth else ()
         return {mistake.name: 0.1 for mistake in skipped} | {mistake.name: 0.2 for mistake in self.mistakes[:2]}
 
     def believable(self, problem: Problem, values: Values) -> bool:

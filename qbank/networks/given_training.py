@@ -35,7 +35,7 @@ def checked_training(problem: Problem) -> Problem:
             )
     with localcontext(ARITHMETIC):
         work = Work(notation(Conventions()))
-        check_loss(problem.loss, forward(problem, work), problem.target, problem.layers[-1].activation)
+        check_loss(problem.loss, tuple(forward(problem, work)), problem.target, problem.layers[-1].activation)
         train(problem, work)
     for name, values in work.values.items():
         if any(value and value.adjusted() >= LARGEST_DIGITS for value in values):

@@ -78,19 +78,13 @@ def level_of(spec: Spec, activations: tuple[str, ...]) -> Level:
 
 
 def overridden(level: Level, spec: Spec) -> Level:
-    if spec.level == "easy" and not (
-        shared.INPUTS(spec)
-        or shared.NEURONS(spec)
-        or shared.INPUT_RANGE(spec)
-        or shared.WEIGHT_RANGE(spec)
-        or shared.BIAS_RANGE(spec)
-    ):
+    if spec.level == "easy" and not any(setting(spec) for setting in (shared.INPUTS, shared.NEURONS, *shared.RANGES)):
         level = replace(level, live_range=dict.fromkeys(ACTIVATIONS, MENTAL_RANGE) | level.live_range)
     return replace(
         level,
-        inputs=level.inputs.overridden("inputs", shared.INPUT_RANGE(spec), shared.INPUT_DECIMALS(spec)),
-        weights=level.weights.overridden("weights", shared.WEIGHT_RANGE(spec), shared.WEIGHT_DECIMALS(spec)),
-        biases=level.biases.overridden("biases", shared.BIAS_RANGE(spec), shared.WEIGHT_DECIMALS(spec)),
+        inputs=shared.as_inputs(level.inputs, spec),
+        weights=shared.as_weights(level.weights, spec),
+        biases=shared.as_biases(level.biases, spec),
     )
 
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from qbank.core.numbers import ZERO, Vector
-from qbank.maths.notation import LayerNames
 from qbank.maths.terms import exp, ln, total
 from qbank.maths.work import Work
 from qbank.networks import loss_mistakes as m
+from qbank.networks.names import LayerNames
 from qbank.questions.network import Loss
 
 CROSS_ENTROPIES: tuple[Loss, ...] = ("cross_entropy", "binary_cross_entropy")

@@ -60,6 +60,7 @@ BIAS_RANGE = _range("bias_range", "where the biases lie")
 INPUT_DECIMALS = Setting[int | None]("input_decimals", int, "the decimals in each input", None, _DECIMALS)
 WEIGHT_DECIMALS = Setting[int | None]("weight_decimals", int, "the decimals in each weight and bias", None, _DECIMALS)
 
+RANGES = (INPUT_RANGE, WEIGHT_RANGE, BIAS_RANGE)
 OF_INPUTS: tuple[Setting[Any], ...] = (INPUT_RANGE, INPUT_DECIMALS)
 OF_WEIGHTS: tuple[Setting[Any], ...] = (WEIGHT_RANGE, BIAS_RANGE, WEIGHT_DECIMALS)
 

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from decimal import Decimal
 
 from qbank.core.numbers import ONE, ZERO, Vector, plain
-from qbank.maths.notation import LayerNames, Notation
+from qbank.maths.notation import Notation
 from qbank.maths.terms import tanh, total
 from qbank.maths.work import Work
 from qbank.networks import backward_mistakes as m
 from qbank.networks.activations import bends
-from qbank.networks.piecewise import slope
+from qbank.networks.activations.piecewise import slope
+from qbank.networks.names import LayerNames
 from qbank.questions.network import Layer
 
 Function = Callable[[Decimal], Decimal]
@@ -35,6 +36,10 @@ _FORMULAS = {
 }
 
 
+def heading(names: LayerNames, title: str) -> str:
+    return f"Layer {names.number}: {title}" if names.number else title[0].upper() + title[1:]
+
+
 def slope_formula(layer: Layer, notation: Notation) -> str:
     return notation.write(_FORMULAS[layer.activation].replace("<alpha>", plain(slope(layer))))
 
@@ -52,9 +57,9 @@ def through_activation(
     if layer.activation == "softmax":
         return _through_softmax(by_a, a, names, work)
 
-    work.step(f"{names.heading('find')} the activation's derivative.")
+    work.step(heading(names, "find the activation's derivative."))
     slopes = [work.let(f"f'({name})", value) for name, value in zip(names.z, _slopes(z, a, layer, work), strict=True)]
-    work.step(f"{names.heading('multiply')} the two derivatives to get {'each' if len(a) > 1 else 'the'} delta.")
+    work.step(heading(names, f"multiply the two derivatives to get {'each' if len(a) > 1 else 'the'} delta."))
     return tuple(work.let(delta, g * s) for delta, g, s in zip(names.delta, by_a, slopes, strict=True))
 
 
@@ -74,8 +79,8 @@ def _slopes(z: Vector, a: Vector, layer: Layer, work: Work) -> Vector:
 
 
 def _through_softmax(by_a: Vector, a: Vector, names: LayerNames, work: Work) -> Vector:
-    work.step(f"{names.heading('weight')} these derivatives by the outputs and add them, since softmax links them all.")
+    work.step(heading(names, "weight these derivatives by the outputs and add them, since softmax links them all."))
     symbol = work.notation.write(r"\sum_{k} <a_k>\frac{\partial <L>}{\partial <a_k>}")
     mean = work.let(symbol, total(value * g for value, g in zip(a, by_a, strict=True)))
-    work.step(f"{names.heading('subtract')} that sum from each derivative, and multiply by the output.")
+    work.step(heading(names, "subtract that sum from each derivative, and multiply by the output."))
     return tuple(work.let(delta, value * (g - mean)) for delta, value, g in zip(names.delta, a, by_a, strict=True))

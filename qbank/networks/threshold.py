@@ -9,17 +9,18 @@ from qbank.core.numbers import ONE, Vector, plain
 from qbank.maths.notation import Notation
 from qbank.maths.terms import total
 from qbank.maths.work import Work
-from qbank.networks import mistakes as m
+from qbank.networks import sums
+from qbank.networks.activations import piecewise
 
 
 def weighted_sum(w: Vector, x: Vector, bias: Decimal, work: Work) -> Decimal:
     """w·x + b. `bias` is as the course prints it, so a threshold is subtracted."""
     s = total(map(mul, w, x))
-    if work.slips(m.BIAS_DROPPED):
+    if work.slips(sums.BIAS_DROPPED):
         return s
-    if work.slips(m.BIAS_SUBTRACTED):
+    if work.slips(sums.BIAS_SUBTRACTED):
         bias = -bias
-    if len(x) > 1 and work.slips(m.BIAS_PER_INPUT):
+    if len(x) > 1 and work.slips(sums.BIAS_PER_INPUT):
         bias *= len(x)
     return s - bias if work.notation.threshold else s + bias
 
@@ -27,7 +28,7 @@ def weighted_sum(w: Vector, x: Vector, bias: Decimal, work: Work) -> Decimal:
 def fires(z: Decimal, at_zero: int | None, work: Work) -> bool:
     if z:
         return z > 0
-    return fires_at_zero(at_zero, work.notation) != work.slips(m.AT_ZERO_FLIPPED)
+    return fires_at_zero(at_zero, work.notation) != work.slips(piecewise.AT_ZERO_FLIPPED)
 
 
 def explain_tie(z: Iterable[Decimal], work: Work) -> None:

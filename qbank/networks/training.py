@@ -16,10 +16,11 @@ from qbank.networks.activations import ACTIVATIONS
 from qbank.networks.backward import bias_name, train, weights_name
 from qbank.networks.calculation import NetworkCalculation
 from qbank.networks.dense import Shape, draw_network
-from qbank.networks.forward import forward, names_of
+from qbank.networks.forward import forward
 from qbank.networks.given_training import checked_training
 from qbank.networks.levels import Level, empty_layer, overridden
 from qbank.networks.loss_wording import one_hot, squared_error, two_valued
+from qbank.networks.names import names_of
 from qbank.questions.calculation import Redraw
 from qbank.questions.family import Unsuited, pick
 from qbank.questions.network import Loss, Problem

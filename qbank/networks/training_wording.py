@@ -6,9 +6,9 @@ from qbank.content.blocks import Equations, Paragraph
 from qbank.content.text import row_tex
 from qbank.core.numbers import plain
 from qbank.maths.notation import Notation, symbol
-from qbank.networks.forward import names_of
 from qbank.networks.loss_wording import LOSSES, loss_formula
 from qbank.networks.losses import cancels
+from qbank.networks.names import names_of
 from qbank.networks.slopes import slope_formula
 from qbank.questions.calculation import Wording
 from qbank.questions.network import Loss, Problem

@@ -2,30 +2,22 @@
 
 from qbank.content.blocks import Block, Equations, Paragraph
 from qbank.content.figures import Column, NetworkDiagram, NeuronDiagram
+from qbank.content.language import _
 from qbank.content.text import matrix_tex, row_tex
 from qbank.core.numbers import Vector, plain
 from qbank.maths.notation import Notation, symbol
 from qbank.networks.activations import ACTIVATIONS, formula
-from qbank.networks.forward import names_of
-from qbank.networks.piecewise import at_zero, slope
+from qbank.networks.names import names_of
 from qbank.questions.network import Layer, Problem
 
 
 def activation_phrase(layer: Layer, notation: Notation) -> str:
     """The activation's name, with all that changes the answer."""
-    activation = ACTIVATIONS[layer.activation]
-    z = notation.z
-    if activation.name == "leaky_relu":
-        return f"leaky ReLU with slope ${plain(slope(layer))}$"
-    if activation.discrete:
-        edge = at_zero(layer)
-        above, below = (r"\ge" if edge == 1 else ">"), (r"\le" if edge == activation.low else "<")
-        middle = "" if edge in (1, activation.low) else f", ${plain(edge)}$ if ${z} = 0$"
-        return f"the {activation.title} function (1 if ${z} {above} 0${middle}, ${activation.low}$ if ${z} {below} 0$)"
-    if activation.name == "linear":
-        return f"the identity, ${formula(layer, notation)}$"
-    title = f"the {activation.title}" if "sigmoid" in activation.name else activation.title
-    return f"{title}, ${formula(layer, notation)}$" if activation.stated else title
+    return ACTIVATIONS[layer.activation].phrase_for(layer, notation)
+
+
+def activation_sentence(layer: Layer, notation: Notation) -> str:
+    return _("The activation is %(activation)s.", activation=activation_phrase(layer, notation))
 
 
 def neuron_numbers(problem: Problem, notation: Notation) -> tuple[str, str, str]:
@@ -55,18 +47,17 @@ def layer_formula(problem: Problem, number: int, notation: Notation) -> str:
 
 
 def formulas(why: str, rules: tuple[str, ...], problem: Problem, notation: Notation) -> tuple[Block, ...]:
-    """A family's formulas and its reason for them, then those of each activation in the network."""
-    reasons = dict.fromkeys((why, *(ACTIVATIONS[layer.activation].why for layer in problem.layers)))
+    """A family's formulas and the message that says why, then those of each activation in the network."""
+    reasons = map(notation.say, dict.fromkeys((why, *(ACTIVATIONS[layer.activation].why for layer in problem.layers))))
     activations = [formula(layer, notation) for layer in problem.layers]
     if len(set(activations)) > 1:
         activations = [tex.replace("f(", f"f^{{[{number}]}}(", 1) for number, tex in enumerate(activations, 1)]
-    return Paragraph(notation.write(" ".join(reasons).strip())), Equations((*rules, *dict.fromkeys(activations)))
+    return Paragraph(" ".join(reasons).strip()), Equations((*rules, *dict.fromkeys(activations)))
 
 
 def cue(english: str, layer: Layer, notation: Notation) -> str:
     """A family's cue, then the activation's."""
-    activation = ACTIVATIONS[layer.activation]
-    return f"{notation.cue(english)} {notation.cue(activation.cue)}".strip()
+    return f"{notation.cue(english)} {notation.cue(ACTIVATIONS[layer.activation].cue)}".strip()
 
 
 def neuron_diagram(problem: Problem, notation: Notation) -> NeuronDiagram:
@@ -77,14 +68,14 @@ def neuron_diagram(problem: Problem, notation: Notation) -> NeuronDiagram:
         bias=neuron_numbers(problem, notation)[2],
         z=notation.z,
         a=notation.a,
-        activation=ACTIVATIONS[layer.activation].title,
+        activation=_(ACTIVATIONS[layer.activation].title),
     )
 
 
 def network_diagram(problem: Problem, notation: Notation) -> NetworkDiagram:
-    columns = [Column(tuple(names_of(problem, 1, notation).x), "inputs")]
+    columns = [Column(tuple(names_of(problem, 1, notation).x), _("inputs"))]
     for number, layer in enumerate(problem.layers, 1):
         names = names_of(problem, number, notation)
         nodes = names.a if number == len(problem.layers) else [""] * len(names.a)
-        columns.append(Column(tuple(nodes), ACTIVATIONS[layer.activation].title, f"{names.W}, {names.b_vector}"))
+        columns.append(Column(tuple(nodes), _(ACTIVATIONS[layer.activation].title), f"{names.W}, {names.b_vector}"))
     return NetworkDiagram(tuple(columns))

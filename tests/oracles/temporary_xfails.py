@@ -6,22 +6,6 @@ The oracles follow the advice. test_mistakes.py fails for an entry once its faul
 from oracles import truth
 
 
-def layer(question):
-    return question["problem"]["layers"][-1]
-
-
-def bipolar(question):
-    return layer(question)["activation"] == "bipolar_sigmoid"
-
-
-def off_at_zero(question):
-    return layer(question).get("at_zero") in ("0", "-1")
-
-
-def never_flat(question):
-    return layer(question)["activation"] in ("linear", "leaky_relu") or layer(question).get("at_zero") == "1"
-
-
 def has_hidden_neurons(question):
     return "hidden" in question["data"]
 
@@ -43,14 +27,6 @@ def errors_are_asked_for_or_two(question):
 
 
 TEMPORARY_XFAILS = {
-    # 1 is subtracted from the value at which the student is said to have stopped.
-    "reciprocal_skipped": bipolar,
-    "stopped_at_exponential": bipolar,
-    # The other function keeps this one's value at 0, so that a step gives -1.
-    "step_used": off_at_zero,
-    "sign_used": off_at_zero,
-    # The other entries are made negative, which does not switch them off.
-    "largest_only": never_flat,
     # These are made in the output neuron alone.
     "weight_signs_lost": has_hidden_neurons,
     "weights_ignored": has_hidden_neurons,

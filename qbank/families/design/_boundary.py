@@ -8,7 +8,7 @@ from qbank.families.design import _gate_mistakes as m
 from qbank.families.design._gate import Circuit, point
 from qbank.families.design._plane import plane
 from qbank.maths.work import Work
-from qbank.networks import mistakes as forward
+from qbank.networks import sums
 from qbank.networks.threshold import fires, linear_tex, weighted_sum
 
 
@@ -22,10 +22,10 @@ def boundary(problem: Circuit, work: Work) -> None:
         b -= 1
     if work.slips(m.BOUNDARY_AT_HALF):
         b -= Decimal("0.5")
-    if work.slips(forward.BIAS_DROPPED):
+    if work.slips(sums.BIAS_DROPPED):
         b = ZERO
     w1, w2, right = work.given((*problem.w, -b))
-    if work.slips(forward.WEIGHTS_REVERSED):
+    if work.slips(sums.WEIGHTS_REVERSED):
         w1, w2 = w2, w1
 
     if problem.w[1]:

@@ -11,7 +11,9 @@ from qbank.families.design import _gate_mistakes as m
 from qbank.families.design._logic import GATES, OTHER, Truth, gate_of, in_words, inputs_of, rows
 from qbank.maths.notation import Notation, symbol
 from qbank.maths.work import Work
-from qbank.networks import mistakes as forward
+from qbank.networks import forward
+from qbank.networks.activations import piecewise
+from qbank.networks.sums import TRANSPOSED, WEIGHTS_REVERSED
 from qbank.networks.threshold import explain_tie, fires, weighted_sum
 
 Columns = dict[str, Vector]  # of a truth table, by their symbols
@@ -78,7 +80,7 @@ def truth_table(problem: Circuit, work: Work) -> None:
     if problem.hidden:
         outputs = []
         W = problem.hidden.W
-        if len(W) == len(W[0]) > 1 and work.slips(forward.TRANSPOSED, ahead=1):
+        if len(W) == len(W[0]) > 1 and work.slips(TRANSPOSED, ahead=1):
             W = tuple(zip(*W, strict=True))
         for j, (w, b) in enumerate(zip(W, problem.hidden.b, strict=True), 1):
             z_name, a_name = neuron_symbols(problem, names, j)
@@ -95,7 +97,7 @@ def truth_table(problem: Circuit, work: Work) -> None:
     z_name, a_name = neuron_symbols(problem, names)
     work.step(f"{'Output neuron: find' if problem.hidden else 'Find'} the weighted sum in each row.")
     w = problem.w
-    if len(w) > 1 and not problem.hidden and work.slips(forward.WEIGHTS_REVERSED):
+    if len(w) > 1 and not problem.hidden and work.slips(WEIGHTS_REVERSED):
         w = w[::-1]
     if min(w) < 0 and work.slips(m.WEIGHT_SIGNS_LOST):
         w = tuple(map(abs, w))
@@ -103,7 +105,7 @@ def truth_table(problem: Circuit, work: Work) -> None:
         w = (ONE,) * len(w)
     z = columns[z_name] = work.result("z", sums(w, problem.b or ZERO, x, z_name, problem, work))
     work.step("Compare each sum with 0.")
-    if work.slips(forward.SIDES_SWAPPED):
+    if work.slips(piecewise.SIDES_SWAPPED):
         a = tuple(problem.low + 1 - value for value in _outputs(z, a_name, problem, work))
     else:
         a = _outputs(z, a_name, problem, work)

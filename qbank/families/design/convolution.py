@@ -15,8 +15,8 @@ from qbank.families.design._convolution import Scan, scan
 from qbank.maths.notation import Notation
 from qbank.maths.work import Values, Work
 from qbank.networks import convolution_mistakes as m
-from qbank.networks import mistakes as forward
 from qbank.networks import settings as shared
+from qbank.networks import sums
 from qbank.networks.window_wording import MOST_SIDE, WHOLE_WINDOWS, a_by, check_window, movement
 from qbank.networks.windows import FORMULA
 from qbank.questions.calculation import Calculation, Redraw, Wording
@@ -77,9 +77,9 @@ class Convolution(Calculation[Plan | Difficulty, Scan]):
         m.KERNEL_ADDED,
         m.KERNEL_TWICE,
         m.DIVIDED_BY_KERNEL,
-        forward.BIAS_DROPPED,
-        forward.BIAS_PER_INPUT,
-        forward.BIAS_SUBTRACTED,
+        sums.BIAS_DROPPED,
+        sums.BIAS_PER_INPUT,
+        sums.BIAS_SUBTRACTED,
         m.KERNEL_TRANSPOSED,
         m.KERNEL_SIGNS_LOST,
         m.KERNEL_MIRRORED,

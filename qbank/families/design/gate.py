@@ -16,8 +16,9 @@ from qbank.families.design._gate_wording import boundary_wording, table_wording,
 from qbank.families.design._logic import GATES
 from qbank.maths.notation import Notation
 from qbank.maths.work import Values, Work
-from qbank.networks import mistakes as forward
+from qbank.networks import forward, sums
 from qbank.networks import settings as shared
+from qbank.networks.activations import piecewise
 from qbank.networks.threshold_wording import step_phrase
 from qbank.questions.calculation import Calculation, Redraw, Wording
 from qbank.questions.family import Unsuited, pick
@@ -39,18 +40,18 @@ class Gate(Calculation[Plan, Circuit]):
     variants = ("table", "weights", "given_bias", "boundary")
     problem_type = Circuit
     mistakes = (
-        forward.AT_ZERO_FLIPPED,
+        piecewise.AT_ZERO_FLIPPED,
         m.SLOPE_SIGN_LOST,
         m.INTERCEPT_SIGN_LOST,
         m.BOTH_SIGNS_LOST,
         m.SLOPE_INVERTED,
-        forward.BIAS_SUBTRACTED,
-        forward.BIAS_DROPPED,
-        forward.BIAS_PER_INPUT,
+        sums.BIAS_SUBTRACTED,
+        sums.BIAS_DROPPED,
+        sums.BIAS_PER_INPUT,
         m.AND_OR_CONFUSED,
-        forward.SIDES_SWAPPED,
-        forward.WEIGHTS_REVERSED,
-        forward.TRANSPOSED,
+        piecewise.SIDES_SWAPPED,
+        sums.WEIGHTS_REVERSED,
+        sums.TRANSPOSED,
         forward.Z_PASSED_ON,
         m.ROWS_REVERSED,
         m.OTHER_LOGIC_LEVELS,

@@ -1,7 +1,7 @@
 """The bias folded into W, and a constant input into x."""
 
+from collections.abc import Iterable
 from copy import copy
-from decimal import Decimal
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -9,24 +9,18 @@ from numpy.random import Generator
 
 from qbank.content.blocks import Paragraph
 from qbank.content.figures import NetworkDiagram
-from qbank.content.text import matrix_tex
-from qbank.core.numbers import ZERO
+from qbank.content.language import N_, _
+from qbank.core.numbers import ONE, ZERO
 from qbank.maths.notation import Notation
 from qbank.maths.work import Mistake, Values, Work
-from qbank.networks import mistakes as m
+from qbank.networks import activations, sums, wording
 from qbank.networks import settings as shared
-from qbank.networks import wording as say
-from qbank.networks.activations import activate, bends
-from qbank.networks.dense import ACTIVATION_MISTAKES, SOFTMAX_MISTAKES, Dense, Shape, one_layer
-from qbank.networks.forward import add_up, multiply, names_of
+from qbank.networks.activations import activate, softmax
+from qbank.networks.dense import Dense, Shape
+from qbank.networks.names import names_of
 from qbank.questions.calculation import Wording
 from qbank.questions.network import Problem
 from qbank.questions.spec import Spec
-
-T = TypeVar("T")
-
-SIZES = {"easy": ((2, 1), (2, 2)), "medium": ((3, 2),), "hard": ((4, 3),)}
-W_TILDE, X_TILDE = r"\tilde{W}", r"\tilde{\mathbf{x}}"
 
 ONE_LEFT_OUT = Mistake(
     "one_left_out",
@@ -55,113 +49,113 @@ ONES_IN_W = Mistake(
     "That is what you get if $W$ is extended with ones. The constant goes into the input, the <bias> into $W$.",
 )
 
+SIZES = {"easy": ((2, 1), (2, 2)), "medium": ((3, 2),), "hard": ((4, 3),)}  # inputs and neurons
+W_TILDE, X_TILDE = r"\tilde{W}", r"\tilde{\mathbf{x}}"
 
-def _with(extra: T, entries: tuple[T, ...], first: bool) -> tuple[T, ...]:
+# By the end that the bias goes to, and what holds a neuron's weights: the task, and its summary in a solution.
+FOLD = {
+    ("first", "row"): (
+        N_("Fold the <bias> into $W$ as its first column and a $%(one)s$ into $%(x)s$ as its first entry."),
+        N_("The <bias> goes in the first column."),
+    ),
+    ("last", "row"): (
+        N_("Fold the <bias> into $W$ as its last column and a $%(one)s$ into $%(x)s$ as its last entry."),
+        N_("The <bias> goes in the last column."),
+    ),
+    ("first", "column"): (
+        N_("Fold the <bias> into $W$ as its first row and a $%(one)s$ into $%(x)s$ as its first entry."),
+        N_("The <bias> goes in the first row."),
+    ),
+    ("last", "column"): (
+        N_("Fold the <bias> into $W$ as its last row and a $%(one)s$ into $%(x)s$ as its last entry."),
+        N_("The <bias> goes in the last row."),
+    ),
+}
+
+T = TypeVar("T")
+
+
+def _with(extra: T, entries: Iterable[T], first: bool) -> tuple[T, ...]:
     return (extra, *entries) if first else (*entries, extra)
-
-
-def _constant(notation: Notation) -> Decimal:
-    return notation.shown_bias(Decimal(1))
 
 
 class Augmented(Dense):
     name = "augmented"
     summary = "fold the bias into W and a 1 into x, then compute"
     settings = (shared.ACTIVATION, shared.ALPHA, shared.INPUTS, shared.NEURONS, *shared.OF_INPUTS, *shared.OF_WEIGHTS)
-    mistakes = (
-        ONE_LEFT_OUT,
-        ONE_AT_WRONG_END,
-        BIAS_ADDED_AGAIN,
-        m.SKIPPED_ACTIVATION,
-        m.BIAS_DROPPED,
-        CONSTANT_SIGN,
-        ONES_IN_W,
-        m.SHARED_BIAS,
-        m.SIGN_LOST,
-        m.DOUBLE_NEGATIVE,
-        m.TERM_LEFT_OUT,
-        m.WEIGHTS_REVERSED,
-        m.ADDED_NOT_MULTIPLIED,
-        *SOFTMAX_MISTAKES,
-        *ACTIVATION_MISTAKES,
+    borrows = (
+        *(activations.SKIPPED_ACTIVATION, sums.BIAS_DROPPED, sums.SHARED_BIAS, sums.SIGN_LOST, sums.DOUBLE_NEGATIVE),
+        *(sums.TERM_LEFT_OUT, sums.WEIGHTS_REVERSED, sums.ADDED_NOT_MULTIPLIED),
+        *(*softmax.MISTAKES, *activations.ENTRYWISE_MISTAKES),
     )
 
     def plan(self, spec: Spec, rng: Generator) -> Shape:
-        return one_layer(SIZES[spec.level], spec, rng)
+        return self.one_layer(SIZES[spec.level], spec, rng)
 
     def solve(self, problem: Problem, work: Work) -> None:
         (layer,), notation = problem.layers, work.notation
-        first, one = notation.conventions.bias_column == "first", _constant(notation)
+        first, one = notation.conventions.bias_column == "first", notation.shown_bias(ONE)
 
-        work.step(f"Put the <bias> {notation.conventions.bias_column} among each neuron's weights.")
-        b = tuple(map(notation.shown_bias, layer.b))
-        if len(b) > 1 and work.slips(m.SHARED_BIAS):
-            b = (b[0],) * len(b)
-        if work.slips(ONES_IN_W):
-            b = (Decimal(1),) * len(b)
-        if work.slips(m.BIAS_DROPPED):
-            b = (ZERO,) * len(b)
-        W = tuple(_with(bias, row, first) for bias, row in zip(b, layer.W, strict=True))
-        if work.writing:
-            work.state(f"{W_TILDE} = {matrix_tex(notation.shown_weights(W))}")
+        work.step(
+            "Put the <bias> first among each neuron's weights."
+            if first
+            else "Put the <bias> last among each neuron's weights."
+        )
+        b = [notation.shown_bias(bias) for bias in layer.b]
+        b = work.unless(
+            b,
+            {
+                sums.SHARED_BIAS: len(b) > 1 and (lambda: b[:1] * len(b)),
+                sums.BIAS_DROPPED: lambda: [ZERO] * len(b),
+                ONES_IN_W: lambda: [ONE] * len(b),
+            },
+        )
+        W = work.array([_with(bias, row, first) for bias, row in zip(b, layer.W, strict=True)])
+        work.display(W_TILDE, W if notation.neuron_axis == "row" else W.T)
 
-        work.step(f"Put a ${one}$ in the same place among the inputs.")
-        x = _with(-one if work.slips(CONSTANT_SIGN) else one, problem.x, first != work.slips(ONE_AT_WRONG_END))
-        # With the bias last, leaving the constant out is the same as dropping the bias.
-        if first and work.slips(ONE_LEFT_OUT):
-            x = (*problem.x, ZERO)
-        if work.writing:
-            work.state(f"{X_TILDE} = {matrix_tex(notation.shown_vector(x))}")
+        work.step("Put a $%(one)s$ in the same place among the inputs.", one=one)
+        inputs = work.unless(
+            _with(one, problem.x, first),
+            {
+                CONSTANT_SIGN: lambda: _with(-one, problem.x, first),
+                ONE_AT_WRONG_END: lambda: _with(one, problem.x, not first),
+                ONE_LEFT_OUT: first and (lambda: (*problem.x, ZERO)),  # with the bias last, that drops the bias
+            },
+        )
+        x = work.array(inputs)
+        work.display(X_TILDE, x[None] if notation.conventions.product == "xW" else x)
 
-        names = copy(names_of(problem, 1, notation))
-        constant = "x_{0}" if first else f"x_{{{len(x)}}}"
+        names, constant = copy(names_of(problem, 1, notation)), "x_{0}" if first else f"x_{{{len(x)}}}"
         names.products = [
-            list(_with(f"{b} {constant}", tuple(row), first)) for b, row in zip(names.b, names.products, strict=True)
+            [*_with(f"{bias} {constant}", row, first)] for bias, row in zip(names.b, names.products, strict=True)
         ]
-        names.s = names.z
-        z = add_up(multiply(W, work.given(x), layer.b, names, work), names, work)
-        if work.slips(BIAS_ADDED_AGAIN):
-            z = tuple(value + bias for value, bias in zip(z, layer.b, strict=True))
-        z = work.result("z[1]", z)
-        skipped = bends(z, layer) and work.slips(m.SKIPPED_ACTIVATION, ahead=1)
-        work.result("a[1]", z if skipped else activate(z, layer, names, work))
+        z = sums.add_up(sums.multiply(W, x, names, work), names.z, work)
+        z = work.result("z[1]", z + work.array(layer.b) if work.slips(BIAS_ADDED_AGAIN) else z)
+        work.result("a[1]", activate(z, layer, names, work))
 
     def wording(self, problem: Problem, values: Values, notation: Notation) -> Wording:
-        (layer,) = problem.layers
-        names, numbers = names_of(problem, 1, notation), say.network_numbers(problem, notation)
-        activation, end, one = (
-            say.activation_phrase(layer, notation),
-            notation.conventions.bias_column,
-            _constant(notation),
-        )
-        axis = "column" if notation.neuron_axis == "row" else "row"
+        (layer,), end, one = problem.layers, notation.conventions.bias_column, notation.shown_bias(ONE)
+        names, numbers = names_of(problem, 1, notation), wording.network_numbers(problem, notation)
+        fold, place = FOLD[end, notation.neuron_axis]
         rule = f"{names.z_vector} = {notation.product(W_TILDE, X_TILDE)}"
-        inputs, outputs = say.network_diagram(problem, notation).columns
+        unfolded = f"{notation.product(names.W, names.x_vector)} {notation.plus} {names.b_vector}"
+        task = notation.say(fold, one=one, x=names.x_vector)
+        then = _("Then $%(rule)s$.", rule=rule)
+        activation = wording.activation_sentence(layer, notation)
+        why = N_(
+            "The <bias> acts as the weight of an input that is always $-1$, so one product does it all."
+            if notation.threshold
+            else "The <bias> acts as the weight of an input that is always $1$, so one product does it all."
+        )
+        cue = N_("The constant and the <bias> sit in the same place; nothing is added afterwards.")
+        inputs, outputs = wording.network_diagram(problem, notation).columns
         inputs = replace(inputs, nodes=_with(str(one), inputs.nodes, end == "first"))
         return Wording(
-            stem=(
-                Paragraph(
-                    f"Fold the {notation.bias} into $W$ as its {end} {axis} and a ${one}$ into ${names.x_vector}$ "
-                    f"as its {end} entry, so that ${rule}$. The activation is {activation}."
-                ),
-                numbers,
-            ),
+            stem=(Paragraph(f"{task} {then} {activation}"), numbers),
             figure=NetworkDiagram((inputs, replace(outputs, edges=W_TILDE))),
-            given=(
-                numbers,
-                Paragraph(f"The {notation.bias} goes in the {end} {axis}. The activation is {activation}."),
-            ),
-            formula=say.formulas(
-                f"The <bias> acts as the weight of an input that is always ${one}$, so one product does it all.",
-                (f"{rule} = {say.layer_formula(problem, 1, notation).partition(' = ')[2]}",),
-                problem,
-                notation,
-            ),
-            cue=say.cue(
-                "The constant and the <bias> sit in the same place; nothing is added afterwards.",
-                layer,
-                notation,
-            ),
+            given=(numbers, Paragraph(f"{notation.say(place)} {activation}")),
+            formula=wording.formulas(why, (f"{rule} = {unfolded}",), problem, notation),
+            cue=wording.cue(cue, layer, notation),
         )
 
 

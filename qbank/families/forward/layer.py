@@ -3,61 +3,56 @@
 from numpy.random import Generator
 
 from qbank.content.blocks import Paragraph
+from qbank.content.language import N_, _
 from qbank.maths.notation import Notation
 from qbank.maths.work import Values
-from qbank.networks import mistakes as m
+from qbank.networks import activations, forward, sums, wording
 from qbank.networks import settings as shared
-from qbank.networks import wording as say
-from qbank.networks.dense import (
-    ACTIVATION_MISTAKES,
-    SOFTMAX_MISTAKES,
-    SUM_MISTAKES,
-    Dense,
-    Shape,
-    one_layer,
-)
-from qbank.networks.forward import names_of
+from qbank.networks.activations import softmax
+from qbank.networks.dense import Dense, Shape
+from qbank.networks.names import names_of
 from qbank.questions.calculation import Wording
 from qbank.questions.network import Problem
 from qbank.questions.spec import Spec
 
-# Inputs and neurons.
-SIZES = {"easy": ((2, 2),), "medium": ((3, 2), (3, 3)), "hard": ((4, 3), (4, 4))}
+SIZES = {"easy": ((2, 2),), "medium": ((3, 2), (3, 3)), "hard": ((4, 3), (4, 4))}  # inputs and neurons
 
 
 class OneLayer(Dense):
     name = "layer"
     summary = "z = Wx + b and a for a layer, softmax included"
     settings = (shared.ACTIVATION, shared.ALPHA, shared.INPUTS, shared.NEURONS, *shared.OF_INPUTS, *shared.OF_WEIGHTS)
-    mistakes = (
-        m.TRANSPOSED,
-        m.SHARED_BIAS,
-        m.SKIPPED_ACTIVATION,
-        m.BIAS_PER_INPUT,
-        *SOFTMAX_MISTAKES,
-        *SUM_MISTAKES,
-        m.BIASES_SUMMED,
-        *ACTIVATION_MISTAKES,
+    borrows = (
+        sums.TRANSPOSED,
+        sums.SHARED_BIAS,
+        activations.SKIPPED_ACTIVATION,
+        sums.BIAS_PER_INPUT,
+        *softmax.MISTAKES,
+        *sums.MISTAKES,
+        *forward.OF_ONE_LAYER,
+        *activations.ENTRYWISE_MISTAKES,
     )
 
     def plan(self, spec: Spec, rng: Generator) -> Shape:
-        return one_layer(SIZES[spec.level], spec, rng)
+        return self.one_layer(SIZES[spec.level], spec, rng)
 
     def wording(self, problem: Problem, values: Values, notation: Notation) -> Wording:
         (layer,) = problem.layers
-        names, numbers = names_of(problem, 1, notation), say.network_numbers(problem, notation)
-        rule, activation = say.layer_formula(problem, 1, notation), say.activation_phrase(layer, notation)
-        why = f"Each {notation.neuron_axis} of $W$ holds one neuron's weights, and each neuron has its own <bias>."
+        names, numbers = names_of(problem, 1, notation), wording.network_numbers(problem, notation)
+        rule, activation = wording.layer_formula(problem, 1, notation), wording.activation_phrase(layer, notation)
+        stem = _("A layer computes $%(rule)s$ and then applies %(activation)s.", rule=rule, activation=activation)
+        if notation.neuron_axis == "row":
+            why = N_("Each row of $W$ holds one neuron's weights, and each neuron has its own <bias>.")
+            cue = N_("One row, one neuron, one <bias>.")
+        else:
+            why = N_("Each column of $W$ holds one neuron's weights, and each neuron has its own <bias>.")
+            cue = N_("One column, one neuron, one <bias>.")
         return Wording(
-            stem=(Paragraph(f"A layer computes ${rule}$ and then applies {activation}."), numbers),
-            figure=say.network_diagram(problem, notation),
-            given=(numbers, Paragraph(f"The activation is {activation}.")),
-            formula=say.formulas(why, (rule, f"{names.a_vector} = f({names.z_vector})"), problem, notation),
-            cue=say.cue(
-                f"One {notation.neuron_axis}, one neuron, one <bias>.",
-                layer,
-                notation,
-            ),
+            stem=(Paragraph(stem), numbers),
+            figure=wording.network_diagram(problem, notation),
+            given=(numbers, Paragraph(wording.activation_sentence(layer, notation))),
+            formula=wording.formulas(why, (rule, f"{names.a_vector} = f({names.z_vector})"), problem, notation),
+            cue=wording.cue(cue, layer, notation),
         )
 
 

@@ -3,12 +3,12 @@
 from numpy.random import Generator
 
 from qbank.content.blocks import Equations, Paragraph
+from qbank.content.language import N_, _, ngettext
 from qbank.maths.notation import Notation
 from qbank.maths.work import Values
-from qbank.networks import mistakes as m
+from qbank.networks import activations, forward, sums, wording
 from qbank.networks import settings as shared
-from qbank.networks import wording as say
-from qbank.networks.dense import ACTIVATION_MISTAKES, SUM_MISTAKES, Dense, Shape, output_activation, shape_of
+from qbank.networks.dense import Dense, Shape, shape_of
 from qbank.questions.calculation import Wording
 from qbank.questions.network import Problem
 from qbank.questions.spec import Spec
@@ -23,39 +23,46 @@ class Neuron(Dense):
     name = "neuron"
     summary = "z and a for one neuron"
     settings = (shared.ACTIVATION, shared.ALPHA, shared.INPUTS, *shared.OF_INPUTS, *shared.OF_WEIGHTS)
-    mistakes = (m.BIAS_PER_INPUT, m.SKIPPED_ACTIVATION, *SUM_MISTAKES, *ACTIVATION_MISTAKES)
+    borrows = (
+        sums.BIAS_PER_INPUT,
+        activations.SKIPPED_ACTIVATION,
+        *sums.OF_ONE_NEURON,
+        *forward.OF_ONE_LAYER,
+        *activations.ENTRYWISE_MISTAKES,
+    )
 
     def plan(self, spec: Spec, rng: Generator) -> Shape:
-        sizes = (shared.INPUTS(spec) or INPUTS[spec.level], 1)
-        return shape_of(sizes, (output_activation(spec, rng, softmax=False),), spec, rng)
+        activation = self.output_activation(spec, rng, softmax=False)
+        return shape_of((shared.INPUTS(spec) or INPUTS[spec.level], 1), (activation,), spec, rng)
 
     def featured(self, problem: Problem) -> dict[str, float]:
         skipped = SKIPPED_SHARE.get(problem.layers[0].activation, 0.5)
-        return {m.BIAS_PER_INPUT.name: 0.52, m.SKIPPED_ACTIVATION.name: skipped}
+        return {sums.BIAS_PER_INPUT.name: 0.52, activations.SKIPPED_ACTIVATION.name: skipped}
 
     def wording(self, problem: Problem, values: Values, notation: Notation) -> Wording:
         (layer,) = problem.layers
-        numbers = Equations(say.neuron_numbers(problem, notation))
-        activation = say.activation_phrase(layer, notation)
-        inputs = "inputs, weights" if len(problem.x) > 1 else "input, weight"
-        subtracts = ", and subtracts the threshold" if notation.threshold else ""
+        if notation.threshold:
+            neuron = ngettext(
+                "A neuron has the input, weight and threshold below, and subtracts the threshold.",
+                "A neuron has the inputs, weights and threshold below, and subtracts the threshold.",
+                len(problem.x),
+            )
+        else:
+            neuron = ngettext(
+                "A neuron has the input, weight and bias below.",
+                "A neuron has the inputs, weights and bias below.",
+                len(problem.x),
+            )
+        activation = _("Its activation is %(activation)s.", activation=wording.activation_phrase(layer, notation))
+        numbers = Equations(wording.neuron_numbers(problem, notation))
         weighted_sum = rf"{notation.z} = \sum_{{i}} w_{{i}}x_{{i}} {notation.plus} {notation.b}"
-        why = "Each input counts through its own weight; the <bias> belongs to the neuron, so it is used once."
+        why = N_("Each input counts through its own weight; the <bias> belongs to the neuron, so it is used once.")
         return Wording(
-            stem=(
-                Paragraph(
-                    f"A neuron has the {inputs} and {notation.bias} below{subtracts}. Its activation is {activation}."
-                ),
-                numbers,
-            ),
-            figure=say.neuron_diagram(problem, notation),
-            given=(numbers, Paragraph(f"The activation is {activation}.")),
-            formula=say.formulas(why, (weighted_sum, f"{notation.a} = f({notation.z})"), problem, notation),
-            cue=say.cue(
-                "Multiply the pairs, add them, <bias> once, then activate.",
-                layer,
-                notation,
-            ),
+            stem=(Paragraph(f"{neuron} {activation}"), numbers),
+            figure=wording.neuron_diagram(problem, notation),
+            given=(numbers, Paragraph(wording.activation_sentence(layer, notation))),
+            formula=wording.formulas(why, (weighted_sum, f"{notation.a} = f({notation.z})"), problem, notation),
+            cue=wording.cue(N_("Multiply the pairs, add them, <bias> once, then activate."), layer, notation),
         )
 
 

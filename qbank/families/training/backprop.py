@@ -9,8 +9,7 @@ from qbank.families.forward import layer, network
 from qbank.maths.notation import Notation, symbol
 from qbank.maths.work import Values
 from qbank.networks import backward_mistakes as slip
-from qbank.networks import loss_mistakes
-from qbank.networks import mistakes as m
+from qbank.networks import loss_mistakes, sums
 from qbank.networks import settings as shared
 from qbank.networks.levels import TENTHS, Level
 from qbank.networks.training import STEEP, Plan, Training, plan_of
@@ -55,7 +54,7 @@ class Backprop(Training):
         *(loss_mistakes.HALF_LOST, loss_mistakes.HALF_ADDED, slip.WEIGHTS_LEFT_OUT, slip.BACK_TRANSPOSED),
         *(slip.ONE_PATH_ONLY, slip.PATHS_SWAPPED, slip.SLOPE_TWICE, slip.ACTIVATED_TWICE, slip.OUTPUT_AS_SLOPE),
         *(slip.INPUT_LEFT_OUT, slip.Z_FOR_INPUT, slip.TARGET_LEFT_OUT, slip.BIAS_NOT_UPDATED),
-        *(loss_mistakes.LOG_TEN, m.BIAS_DROPPED, m.TRANSPOSED),
+        *(loss_mistakes.LOG_TEN, sums.BIAS_DROPPED, sums.TRANSPOSED),
     )
 
     def plan(self, spec: Spec, rng: Generator) -> Plan:

@@ -6,9 +6,9 @@ from qbank.families.forward import neuron
 from qbank.maths.notation import Notation
 from qbank.maths.work import Values
 from qbank.networks import backward_mistakes as slip
-from qbank.networks import loss_mistakes
-from qbank.networks import mistakes as m
+from qbank.networks import loss_mistakes, sums
 from qbank.networks import settings as shared
+from qbank.networks.activations import smooth
 from qbank.networks.levels import HUNDREDTHS, TENTHS, Level
 from qbank.networks.training import STEEP, Plan, Training, plan_of
 from qbank.networks.training_wording import extended
@@ -47,7 +47,7 @@ class Gradient(Training):
         *(slip.ACTIVATED_TWICE, slip.OUTPUT_AS_SLOPE, slip.SLOPE_TWICE, slip.SIGMOID_SLOPE_USED, slip.TANH_SLOPE_USED),
         *(slip.LOSS_FOR_ERROR, slip.TARGET_LEFT_OUT, slip.INPUTS_REVERSED, slip.RATE_TWICE, slip.CHANGE_ONLY),
         *(slip.BIAS_NOT_UPDATED, loss_mistakes.LOG_TEN, loss_mistakes.MINUS_LOST),
-        *(m.BIAS_DROPPED, m.BIAS_PER_INPUT, m.SIGN_LOST, m.EXPONENT_SIGN),
+        *(sums.BIAS_DROPPED, sums.BIAS_PER_INPUT, sums.SIGN_LOST, smooth.EXPONENT_SIGN),
     )
 
     def plan(self, spec: Spec, rng: Generator) -> Plan:

@@ -13,18 +13,19 @@ from qbank.content.text import row_tex
 from qbank.core import limits
 from qbank.core.errors import QbankError
 from qbank.core.numbers import ARITHMETIC, ZERO, Vector, unit
-from qbank.maths.notation import Conventions, LayerNames, Notation, layer_names, notation
+from qbank.maths.notation import Conventions, Notation, notation
 from qbank.maths.work import Values, Work
+from qbank.networks import activations
 from qbank.networks import loss_mistakes as slip
-from qbank.networks import mistakes as m
 from qbank.networks import settings as shared
 from qbank.networks import wording as say
-from qbank.networks.activations import ACTIVATIONS, activate, bends
+from qbank.networks.activations import ACTIVATIONS, activate, smooth, softmax
 from qbank.networks.activations import formula as formula_of
 from qbank.networks.given import checked_activation
 from qbank.networks.given_training import check_loss
 from qbank.networks.loss_wording import LOSSES, loss_formula, one_hot, squared_error, two_valued
 from qbank.networks.losses import CROSS_ENTROPIES, Output, loss
+from qbank.networks.names import LayerNames, layer_names
 from qbank.questions.calculation import Calculation, Redraw, Wording
 from qbank.questions.family import Unsuited
 from qbank.questions.network import Layer, Loss
@@ -95,8 +96,14 @@ class LossValue(Calculation[Plan, Outputs]):
         *(slip.LABELS_SWAPPED, slip.LOG_SKIPPED, slip.BINARY_USED, slip.ONES_LEFT_OUT, slip.SQUARED_ERROR_USED),
         *(slip.SQUARED_AFTER_ADDING, slip.NEGATIVE_SQUARE, slip.SQUARES_SUBTRACTED, slip.LAST_OUTPUT_LEFT_OUT),
         *(slip.ROOT_TAKEN, slip.ONE_FEWER, slip.HALF_SQUARED_TOO, slip.DOUBLED_NOT_SQUARED, slip.TARGET_ADDED),
-        *(slip.TARGETS_REVERSED, m.SKIPPED_ACTIVATION, m.EXPONENT_SIGN, m.NO_EXPONENTIALS, m.NEGATED_LOGITS),
-        m.OTHER_ACTIVATION["sigmoid"],
+        *(
+            slip.TARGETS_REVERSED,
+            activations.SKIPPED_ACTIVATION,
+            smooth.EXPONENT_SIGN,
+            softmax.NO_EXPONENTIALS,
+            softmax.NEGATED_LOGITS,
+        ),
+        activations.SIGMOID_USED,
     )
 
     def plan(self, spec: Spec, rng: Generator) -> Plan:
@@ -220,9 +227,8 @@ class LossValue(Calculation[Plan, Outputs]):
 def _outputs(problem: Outputs, work: Work) -> Vector:
     if problem.a:
         return work.given(problem.a)
-    z = work.given(problem.z)
-    skipped = bends(z, problem.layer) and work.slips(m.SKIPPED_ACTIVATION, ahead=1)
-    return work.result("a[1]", z if skipped else activate(z, problem.layer, problem.names(work.notation), work))
+    a = activate(work.array(problem.z), problem.layer, problem.names(work.notation), work)
+    return work.result("a[1]", list(a))
 
 
 def _shares(count: int, numbers: Numbers, rng: Generator) -> Vector:

@@ -16,8 +16,9 @@ from qbank.families.training import _perceptron_mistakes as m
 from qbank.families.training._perceptron import Epoch, bias_name, examples, table, train
 from qbank.maths.notation import Conventions, Notation, notation, symbol
 from qbank.maths.work import Values, Work
-from qbank.networks import mistakes as forward
 from qbank.networks import settings as shared
+from qbank.networks import sums
+from qbank.networks.activations import piecewise
 from qbank.networks.threshold import sum_formula
 from qbank.networks.threshold_wording import check_classes, step_phrase
 from qbank.questions.calculation import Calculation, Redraw, Wording
@@ -71,7 +72,7 @@ class Perceptron(Calculation[Plan, Epoch]):
     constants = ("lr",)
     mistakes = (
         m.FIXED_CHANGE,
-        forward.AT_ZERO_FLIPPED,
+        piecewise.AT_ZERO_FLIPPED,
         m.UPDATE_WHEN_RIGHT,
         m.ERROR_REVERSED,
         m.OLD_WEIGHTS,
@@ -80,7 +81,7 @@ class Perceptron(Calculation[Plan, Epoch]):
         m.STEP_SKIPPED,
         m.OUTPUT_THRESHOLDED,
         m.ERROR_SIZE_IGNORED,
-        forward.BIAS_DROPPED,
+        sums.BIAS_DROPPED,
         m.BIAS_MOVED_BACKWARDS,
         m.ERROR_SIGN_LOST,
         m.INPUT_SIGN_LOST,

@@ -1,0 +1,147 @@
+"""z = Wx + b, worked as on paper: the products, their sum, then the bias."""
+
+from qbank.maths.arrays import Array, array
+from qbank.maths.work import Mistake, Work, declared
+from qbank.networks.names import LayerNames
+from qbank.questions.network import Layer
+
+BIAS_PER_INPUT = Mistake(
+    "bias_per_input",
+    "<bias> <added|subtracted> per input",
+    "That is what you get if the <bias> is <added|subtracted> for every input. A neuron has one <bias>: "
+    "use it once, after summing the products.",
+)
+BIAS_DROPPED = Mistake(
+    "bias_dropped",
+    "<bias> left out",
+    "That is what you get without the <bias>. <Add|Subtract> it after summing the products.",
+    skips=True,
+)
+SIGN_LOST = Mistake(
+    "sign_lost",
+    "a product's minus sign lost",
+    "That is what you get if the first negative product loses its minus sign. Keep negatives in brackets.",
+)
+BIAS_SUBTRACTED = Mistake(
+    "bias_subtracted",
+    "<bias> <subtracted|added>",
+    "That is what you get if the <bias> is <subtracted|added>. <Add|Subtract> it, with the sign that it has.",
+)
+DOUBLE_NEGATIVE = Mistake(
+    "double_negative",
+    "negative times negative kept negative",
+    "That is what you get if a negative times a negative stays negative. That product is positive.",
+)
+TERM_LEFT_OUT = Mistake(
+    "term_left_out",
+    "last product left out",
+    "That is what you get without the last product. The sum has one product for each input.",
+    skips=True,
+)
+WEIGHTS_REVERSED = Mistake(
+    "weights_reversed",
+    "weights paired in reverse",
+    "That is what you get if the weights are paired with the inputs in reverse order. First goes with first.",
+)
+BIAS_TWICE = Mistake(
+    "bias_twice", "<bias> used twice", "That is what you get if the <bias> is counted twice. It goes into the sum once."
+)
+FIRST_TERM_LEFT_OUT = Mistake(
+    "first_term_left_out",
+    "first product left out",
+    "That is what you get without the first product. The sum has one product for each input.",
+    skips=True,
+)
+BIAS_BEFORE_WEIGHTS = Mistake(
+    "bias_before_weights",
+    "<bias> applied before the weights",
+    "That is what you get if each input is shifted by the <bias> before it is weighted. Multiply first.",
+)
+ADDED_NOT_MULTIPLIED = Mistake(
+    "added_not_multiplied",
+    "weights added to the inputs",
+    "That is what you get if each weight is added to its input. A weight multiplies its input.",
+)
+OF_ONE_NEURON = declared(globals())
+
+TRANSPOSED = Mistake(
+    "transposed",
+    "$W$ read transposed",
+    "That is what you get if the rows and columns of $W$ are swapped. Check which of them holds one neuron's weights.",
+)
+SHARED_BIAS = Mistake(
+    "shared_bias",
+    "one <bias> for the whole layer",
+    "That is what you get if the first <bias> is used for every neuron. Each neuron has its own.",
+)
+BIASES_SUMMED = Mistake(
+    "biases_summed",
+    "every <bias> used in every neuron",
+    "That is what you get if each neuron takes the sum of the whole <bias> vector. It takes its own entry only.",
+)
+MISTAKES = declared(globals())
+
+
+def weighted_sum(x: Array, layer: Layer, names: LayerNames, work: Work) -> Array:
+    W, b = array(layer.W), array(layer.b)
+    if work.slips(BIAS_BEFORE_WEIGHTS, ahead=1):
+        return W @ x + b * array(W.sum(axis=1))  # w(x + b) = wx + wb
+    sums = add_up(multiply(W, x, names, work), names.s, work)
+
+    work.step("<Add|Subtract> the <bias> once." if len(b) == 1 else "<Add|Subtract> each neuron's own <bias> once.")
+    b = work.unless(
+        b,
+        {
+            BIAS_PER_INPUT: len(x) > 1 and (lambda: len(x) * b),
+            BIAS_TWICE: len(x) != 2 and (lambda: 2 * b),  # with two inputs, that is once per input
+            BIAS_SUBTRACTED: lambda: -b,
+            BIAS_DROPPED: lambda: 0 * b,
+            SHARED_BIAS: len(b) > 1 and (lambda: b[:1]),
+            BIASES_SUMMED: len(b) > 1 and (lambda: b.sum(keepdims=True)),
+        },
+    )
+    return work.let(names.z, sums - (-b) if work.notation.threshold else sums + b)
+
+
+def multiply(W: Array, x: Array, names: LayerNames, work: Work) -> Array:
+    """Each weight times its input, with a row for each neuron."""
+    products = work.unless(
+        W * x,
+        {
+            TRANSPOSED: len(W) == len(x) > 1 and (lambda: W.T * x),
+            WEIGHTS_REVERSED: len(x) > 1 and (lambda: W[:, ::-1] * x),
+            ADDED_NOT_MULTIPLIED: lambda: W + x,
+        },
+        ahead=1,
+    )
+    for j, row in enumerate(products.tolist()):
+        for i, product in enumerate(row):
+            _step_of(j, i, names, work)
+            if work.slips_once(SIGN_LOST) if product < 0 else x[i] < 0 and work.slips(DOUBLE_NEGATIVE):
+                product = -product
+            products[j, i] = work.let(names.products[j][i], product)
+    return products
+
+
+def _step_of(j: int, i: int, names: LayerNames, work: Work) -> None:
+    """A lone neuron takes a step for each product, and a layer for each neuron."""
+    layer, several = names.number, len(names.z) > 1
+    if not layer and not several:
+        work.step("Multiply input %(input)s by its weight.", input=i + 1)
+    elif i == 0 and not layer:
+        work.step("Neuron %(neuron)s: multiply the pairs.", neuron=j + 1)
+    elif i == 0 and several:
+        work.step("Layer %(layer)s, neuron %(neuron)s: multiply the pairs.", layer=layer, neuron=j + 1)
+    elif i == 0:
+        work.step("Layer %(layer)s: multiply the pairs.", layer=layer)
+
+
+def add_up(products: Array, symbols: list[str], work: Work) -> Array:
+    if products.shape[1] == 1:
+        return products.ravel()
+    work.step("Add the products." if len(products) == 1 else "Add each neuron's products.")
+    kept = work.unless(
+        products, {TERM_LEFT_OUT: lambda: products[:, :-1], FIRST_TERM_LEFT_OUT: lambda: products[:, 1:]}
+    )
+    sums: Array = kept.sum(axis=1)
+    return work.let(symbols, sums)
