@@ -1,44 +1,77 @@
-"""A threshold neuron on one line, for problems that pass many inputs through it: the sum, then the step."""
+"""One neuron on many rows of inputs: its sum, its step, and what the families about such neurons share."""
 
 from collections.abc import Iterable
 from decimal import Decimal
-from operator import mul
+from typing import Any, Literal
+
+import numpy as np
+from numpy.random import Generator
 
 from qbank.content.blocks import Paragraph
-from qbank.core.numbers import ONE, Vector, plain
+from qbank.core.errors import QbankError
+from qbank.core.numbers import ONE, ZERO, Vector, plain
+from qbank.maths.arrays import Array
 from qbank.maths.notation import Notation
-from qbank.maths.terms import total
 from qbank.maths.work import Work
-from qbank.networks import sums
-from qbank.networks.activations import piecewise
+from qbank.networks.activations.piecewise import AT_ZERO_FLIPPED
+from qbank.networks.settings import ACTIVATION
+from qbank.networks.sums import BIAS_DROPPED, BIAS_PER_INPUT, BIAS_SUBTRACTED
+from qbank.networks.wording import activation_phrase
+from qbank.questions.family import pick
+from qbank.questions.network import Layer
+from qbank.questions.spec import Spec
+
+MISTAKES = (AT_ZERO_FLIPPED, BIAS_SUBTRACTED, BIAS_DROPPED, BIAS_PER_INPUT)
+
+StepName = Literal["step", "sign"]
+AtZero = Literal[-1, 0, 1] | None  # the output at z = 0; None follows the course
 
 
-def weighted_sum(w: Vector, x: Vector, bias: Decimal, work: Work) -> Decimal:
-    """w·x + b. `bias` is as the course prints it, so a threshold is subtracted."""
-    s = total(map(mul, w, x))
-    if work.slips(sums.BIAS_DROPPED):
+def weighted_sum(w: Array | Vector, x: Array | Vector, bias: Decimal, work: Work) -> Any:
+    """w·x + b, for one x or for each row of a matrix. `bias` is as the course prints it: a threshold is subtracted."""
+    s = np.asarray(w) @ np.asarray(x).T
+    if work.slips(BIAS_DROPPED):
         return s
-    if work.slips(sums.BIAS_SUBTRACTED):
-        bias = -bias
-    if len(x) > 1 and work.slips(sums.BIAS_PER_INPUT):
-        bias *= len(x)
+    bias = work.unless(bias, {BIAS_SUBTRACTED: lambda: -bias, BIAS_PER_INPUT: len(w) > 1 and (lambda: len(w) * bias)})
     return s - bias if work.notation.threshold else s + bias
 
 
-def fires(z: Decimal, at_zero: int | None, work: Work) -> bool:
-    if z:
-        return z > 0
-    return fires_at_zero(at_zero, work.notation) != work.slips(piecewise.AT_ZERO_FLIPPED)
+def off_value(activation: str | None) -> Decimal:
+    return -ONE if activation == "sign" else ZERO
+
+
+def fires(z: Decimal, at_zero: AtZero, work: Work) -> bool:
+    return z > 0 if z else fires_at_zero(at_zero, work.notation) != work.slips(AT_ZERO_FLIPPED)
+
+
+def fires_at_zero(at_zero: AtZero, notation: Notation) -> bool:
+    return (notation.conventions.at_zero if at_zero is None else at_zero) == ONE
 
 
 def explain_tie(z: Iterable[Decimal], work: Work) -> None:
-    if work.writing and not all(z):
-        work.show(Paragraph(work.notation.write("Where $<z> = 0$, use the value that the question gives for 0.")))
+    if not all(z):
+        work.show(lambda: Paragraph(work.notation.say("Where $<z> = 0$, use the value that the question gives for 0.")))
 
 
-def fires_at_zero(at_zero: int | None, notation: Notation) -> bool:
-    """A problem that does not say follows the course."""
-    return (notation.conventions.at_zero if at_zero is None else at_zero) == ONE
+def planned_step(spec: Spec, usual: tuple[StepName, ...], rng: Generator) -> tuple[StepName, AtZero]:
+    """The user's choice of step or sign, or else a usual one, and its value at 0 in the course."""
+    if pick([name for name in ACTIVATION(spec) if name in ("step", "sign")] or usual, rng) == "sign":
+        return "sign", 1 if spec.conventions.at_zero else -1
+    return "step", spec.conventions.at_zero
+
+
+def check_classes(activation: str, target: Vector, at_zero: AtZero) -> None:
+    low = off_value(activation)
+    if not set(target) <= {low, 1}:
+        raise QbankError(f"with the {activation} function, each target must be {low} or 1.")
+    if at_zero not in (None, low, 1):
+        raise QbankError(f"with the {activation} function, at_zero must be {low} or 1.")
+
+
+def step_phrase(activation: str | None, at_zero: AtZero, notation: Notation) -> str:
+    """The step or sign function, with its value at 0."""
+    edge = ONE if fires_at_zero(at_zero, notation) else off_value(activation)
+    return activation_phrase(Layer((), (), activation or "step", at_zero=edge), notation)
 
 
 def sum_formula(inputs: int, notation: Notation) -> str:
@@ -46,11 +79,11 @@ def sum_formula(inputs: int, notation: Notation) -> str:
     return f"{notation.z} = {products} {notation.plus} {notation.b}"
 
 
-def linear_tex(terms: Iterable[tuple[Decimal, str]]) -> str:
+def linear_tex(factors: Iterable[Decimal | int], names: Iterable[str]) -> str:
     """A sum of multiples of symbols as a textbook prints it, like `-x + 2y - 3`."""
     tex = ""
-    for factor, name in terms:
+    for factor, name in zip(factors, names, strict=True):
         if factor:
             sign = (" - " if factor < 0 else " + ") if tex else "-" * (factor < 0)
-            tex += f"{sign}{'' if name and abs(factor) == 1 else plain(factor.copy_abs())}{name}"
+            tex += f"{sign}{'' if name and abs(factor) == 1 else plain(Decimal(factor).copy_abs())}{name}"
     return tex or "0"

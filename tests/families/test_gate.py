@@ -1,6 +1,7 @@
 from decimal import Decimal
 from itertools import product
 
+import numpy as np
 import pytest
 from given_problems import check_against_oracle, numbers, values_of, wrong_answers
 from hypothesis import given
@@ -12,7 +13,7 @@ from qbank.api.solve import solve
 from qbank.content.blocks import Picture
 from qbank.content.figures import Circle, Line, Polygon
 from qbank.core.errors import QbankError
-from qbank.families.design._logic import GATES, in_words, simplest_weights
+from qbank.families.design.gate.logic import GATES, expression, gate_of, simplest_weights
 from qbank.marking.verdict import judge
 
 
@@ -34,7 +35,7 @@ def test_gates_are_named():
     assert named(gate(w=[-1], b="0.5")) == "NOT"
     assert named(gate(w=[1, 1, 1], b=-2, activation="sign")) == "AND"
     assert named(gate(hidden={"W": [[1, 1], [-1, -1]], "b": ["-0.5", "1.5"]}, w=[1, 1], b="-1.5")) == "XOR"
-    assert in_words((False, False, True, False)) == "$x_{1}$ AND (NOT $x_{2}$)"
+    assert expression((False, False, True, False)) == "$x_{1}$ AND (NOT $x_{2}$)"
 
 
 @pytest.mark.parametrize(("inputs", "count"), [(1, 4), (2, 14), (3, 104)])
@@ -141,3 +142,48 @@ def test_the_boundary_is_drawn_where_it_is_and_not_in_the_question(w, b):
 def test_a_bad_problem_is_refused(problem, message):
     with pytest.raises(QbankError, match=message):
         solve(gate(**problem))
+
+
+@pytest.mark.parametrize("variant", ["table", "weights", "given_bias", "boundary"])
+@pytest.mark.parametrize("level", ["easy", "hard"])
+def test_the_gate_setting_chooses_the_gates(variant, level):
+    found = set()
+    for question in drawn("gate", 12, variant=variant, difficulty=level, gate="nand, Or"):
+        problem = question.data | {"find": "table"}
+        if "target" in problem:
+            found.add(gate_of(tuple(value == "1" for value in problem["target"])))
+        else:
+            found.add(named(gate(**problem)))
+    assert found == {"NAND", "OR"}
+
+
+def test_xor_gets_a_hidden_layer_and_no_single_neuron():
+    for question in drawn("gate", 5, difficulty="easy", gate="xor"):
+        assert named(gate(**question.data)) == "XOR"
+    with pytest.raises(QbankError, match="cannot compute XOR"):
+        drawn("gate", 1, variant="weights", gate="xor")
+
+
+def test_only_a_boundary_without_options_asks_for_a_sketch_and_p():
+    for answer in ("choice", "number", "written"):
+        (question,) = drawn("gate", 1, variant="boundary", answer=answer)
+        stem = " ".join(getattr(block, "text", "") for block in question.stem)
+        assert {"Sketch" in stem, "= p$" in stem, question.figure is not None} == {answer != "choice"}
+
+
+def test_a_tie_is_named_only_where_a_row_lands_on_0():
+    def slips(b):
+        return wrong_answers(gate(gate="AND", inputs=3, b=b, at_zero=0))
+
+    assert slips("-3.6")["tie_on_wrong_side"]["w"] == [1.2] * 3
+    assert "tie_on_wrong_side" not in slips("-3.4")
+
+
+def test_no_fixed_pair_of_weights_suits_many_given_biases():
+    problems = [each.data for each in drawn("gate", 2000, variant="given_bias", difficulty="easy", answer="number")]
+    X = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
+    b = np.array([[float(each["b"])] for each in problems])
+    on = np.array([[value == "1" for value in each["target"]] for each in problems])
+    sizes = [sign * size for sign in (1, -1) for size in (1, 2, 3, 4, 5, 6, 8, 100)]
+    best = max(((X @ w + b >= 0) == on).all(axis=1).mean() for w in product(sizes, repeat=2))
+    assert best < 0.165  # 1 in 7, and three standard errors

@@ -95,3 +95,11 @@ def test_weights_that_follow_from_wrong_errors_are_carried_forward():
 def test_a_bad_problem_is_refused(change, message):
     with pytest.raises(QbankError, match=message):
         solve(HAGAN | change)
+
+
+@pytest.mark.parametrize("variant", ["perceptron", "delta"])
+@pytest.mark.parametrize("level", ["easy", "medium", "hard"])
+@pytest.mark.parametrize("examples", [2, 8])
+def test_the_number_of_examples_can_be_set(variant, level, examples):
+    for question in drawn("perceptron", 5, variant=variant, difficulty=level, examples=examples):
+        assert len({tuple(row) for row in question.data["x"]}) == len(question.answer["e"]) == examples

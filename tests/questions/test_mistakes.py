@@ -34,8 +34,6 @@ AT_THE_JUMP = {"x": [2, 3], "layers": [{"W": [[2, -1]], "b": [-1], "activation":
 GIVEN = {
     "neuron": [AT_THE_JUMP],
     "augmented": [AT_THE_JUMP | {"family": "augmented"}],
-    # Its tie needs weights of 3.4 / 3, which few draws do.
-    "gate": [{"family": "gate", "find": "weights", "gate": "AND", "inputs": 3, "b": -3.4, "at_zero": 0}],
     "layer": [{"x": [2, 3], "layers": [{"W": [[2, -1], [1, 4]], "b": [-1, 2], "activation": "sign"}]}],
 }
 

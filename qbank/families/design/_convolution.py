@@ -155,7 +155,8 @@ def _convolved(window: Matrix, kernel: Matrix, b: Decimal | None, work: Work) ->
     if b is None:
         return total(map(mul, x, k))
     (bias,) = work.given((work.notation.shown_bias(b),))
-    return weighted_sum(x, k, bias, work)
+    z: Decimal = weighted_sum(x, k, bias, work)
+    return z
 
 
 def _pooled(window: Matrix, problem: Scan, work: Work) -> Decimal:

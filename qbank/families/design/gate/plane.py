@@ -5,6 +5,7 @@ from decimal import Decimal
 from itertools import count, pairwise
 
 from qbank.content.figures import AnyShape, Circle, Drawing, Label, Line, Point, Polygon, arrow
+from qbank.content.language import _
 from qbank.core.numbers import Vector, plain
 
 REACH = 2  # ticks on each side of the origin
@@ -12,13 +13,13 @@ TICK = 10.5  # millimetres, as are the margins
 LEFT, TOP, RIGHT, BOTTOM = 4.0, 7.0, 9.0, 5.0
 
 
-def intercepts(w: Vector, b: Decimal) -> list[Decimal]:
-    return [-b / weight for weight in w if weight]
+def furthest_intercept(w: Vector, b: Decimal) -> Decimal:
+    return max(abs(b / weight) for weight in w if weight)
 
 
 def plane(w: Vector, b: Decimal, corners: Sequence[tuple[Vector, bool]] | None = None) -> Drawing:
     """Empty axes with room for the boundary. With `corners` and whether each fires, the boundary as well."""
-    furthest = max(map(abs, intercepts(w, b)))
+    furthest = furthest_intercept(w, b)
     unit = next(size * 10**power for power in count() for size in (1, 2, 5) if REACH * size * 10**power >= furthest)
     left = LEFT + 1.5 * len(str(REACH * unit))
 
@@ -36,7 +37,7 @@ def plane(w: Vector, b: Decimal, corners: Sequence[tuple[Vector, bool]] | None =
             shapes.append(Label(at(tick, -REACH - 0.27), f"${tick * unit}$"))
     shapes += [*arrow(at(-REACH, 0), at(REACH + 0.35, 0)), Label(at(REACH + 0.42, 0), "$x_{1}$", "left")]
     shapes += [*arrow(at(0, -REACH), at(0, REACH + 0.35)), Label(at(0.14, REACH + 0.42), "$x_{2}$", "left")]
-    alt = f"Axes for x1 and x2, each from {-REACH * unit} to {REACH * unit}."
+    alt = _("Axes for x1 and x2, each from -%(end)s to %(end)s.", end=REACH * unit)
 
     if corners is not None:
         side, line = _cut(float(w[0] * unit), float(w[1] * unit), float(b))
@@ -45,7 +46,12 @@ def plane(w: Vector, b: Decimal, corners: Sequence[tuple[Vector, bool]] | None =
         for (x, y), on in corners if unit < 5 else ():
             shapes.append(Circle(at(float(x) / unit, float(y) / unit), 1.0, "black" if on else "none"))
         fired = [f"({plain(x)}, {plain(y)})" for (x, y), on in corners if on]
-        alt += f" A straight boundary cuts them. The shaded side holds {', '.join(fired) or 'none of the inputs'}."
+        alt += " " + _(
+            "A straight boundary cuts them. The shaded side holds %(inputs)s."
+            if fired
+            else "A straight boundary cuts them. The shaded side holds none of the inputs.",
+            inputs=", ".join(fired),
+        )
     return Drawing(left + 2 * REACH * TICK + RIGHT, TOP + 2 * REACH * TICK + BOTTOM, tuple(shapes), alt)
 
 
