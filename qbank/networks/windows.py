@@ -1,15 +1,102 @@
 """A window that slides over an image, and the size of what it makes: ⌊(n + 2p − k) / s⌋ + 1."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import Literal
 
-from qbank.core.numbers import ONE, ZERO, Vector
-from qbank.maths.terms import floor
-from qbank.maths.work import Work
-from qbank.networks import convolution_mistakes as m
+from qbank.content.language import N_
+from qbank.core import limits
+from qbank.core.errors import QbankError
+from qbank.core.numbers import ONE
+from qbank.maths.terms import ceil, floor
+from qbank.maths.work import Mistake, Work, declared
+from qbank.questions.settings import Setting
+from qbank.questions.spec import Spec
 
+STRIDE_IGNORED = Mistake(
+    "stride_ignored",
+    "stride ignored",
+    "That is what you get if the window moves one cell at a time. It moves by the stride.",
+    skips=True,
+)
+ONE_SIDE_PADDED = Mistake(
+    "one_side_padded",
+    "one side padded",
+    "That is what you get if only one side is padded. Padding goes on both sides of each axis.",
+)
+FIRST_POSITION_MISSED = Mistake(
+    "first_position_missed",
+    "the + 1 left out",
+    "That is what you get if you count only the moves. The window's first position gives an output too.",
+    skips=True,
+)
+ROUNDED_UP = Mistake(
+    "rounded_up",
+    "size rounded up",
+    "That is what you get if the quotient is rounded up. A window that does not fit is dropped, so round down.",
+)
+PADDING_IGNORED = Mistake(
+    "padding_ignored",
+    "padding ignored",
+    "That is what you get without the padding. It makes the input larger before the window starts.",
+    skips=True,
+)
+KERNEL_IGNORED = Mistake(
+    "kernel_ignored",
+    "window size ignored",
+    "That is what you get if the window is taken to be a single cell. The whole window must fit, so subtract its size.",
+    skips=True,
+)
+FOUR_SIDES_PADDED = Mistake(
+    "four_sides_padded",
+    "padding counted four times",
+    "That is what you get if all four sides are added to one axis. Each axis has two ends.",
+)
+PADDING_SUBTRACTED = Mistake(
+    "padding_subtracted",
+    "padding subtracted",
+    "That is what you get if the padding is subtracted. It makes the input larger.",
+)
+KERNEL_ADDED = Mistake(
+    "kernel_added",
+    "window size added",
+    "That is what you get if the size of the window is added. The whole window must fit, so subtract it.",
+)
+KERNEL_TWICE = Mistake(
+    "kernel_twice",
+    "window size subtracted twice",
+    "That is what you get if the size of the window is subtracted at both ends. Subtract it once.",
+)
+DIVIDED_BY_KERNEL = Mistake(
+    "divided_by_kernel",
+    "divided by the window size",
+    "That is what you get if the window moves by its own size. It moves by the stride, which is different here.",
+)
+MISTAKES = declared(globals())
+
+MOST_SIDE = 10_000  # of a given input or window, and of its stride, padding and dilation
 FORMULA = r"n_{\mathrm{out}} = \left\lfloor \frac{n + 2p - k}{s} \right\rfloor + 1"
+# Some libraries pool over a window that hangs off the edge, which would change the answer.
+WHOLE_WINDOWS = N_("Only windows that fit are used.")
+
+Pool = Literal["max", "average"]
+
+
+def check_sides(sides: tuple[int, ...], name: str = "size") -> tuple[int, ...]:
+    if len(sides) > 2:
+        raise QbankError(f"{name} is one number, or the height and the width. Leave out the channels.")
+    return sides
+
+
+SIZE = Setting[tuple[int, ...]](
+    "size", tuple[int, ...], "the input's side, or its height and width", (), (2, 1024), check_sides
+)
+KERNEL_SIZE = Setting[int | None]("kernel_size", int, "the side of the kernel or window", None, (1, 11))
+STRIDE = Setting[int | None]("stride", int, "how far the window moves", None, (1, 4))
+PADDING = Setting[int | None]("padding", int, "the zeros added on every side", None, (0, 5))
+DILATION = Setting[int | None]("dilation", int, "how far apart the kernel's entries are", None, (1, 4))
+POOL = Setting[Pool | None]("pool", Pool, "max or average pooling", None)
 
 
 @dataclass(frozen=True)
@@ -19,70 +106,64 @@ class Window:
     padding: int = 0
     dilation: int = 1
 
-    def span(self, axis: int) -> int:
-        return self.dilation * (self.size[axis] - 1) + 1
+    @property
+    def span(self) -> tuple[int, ...]:
+        return tuple([self.dilation * (k - 1) + 1 for k in self.size])
 
-    def starts(self, length: int, axis: int) -> range:
-        """Where the window begins along an axis. The padding before the input has negative positions."""
-        return range(-self.padding, length + self.padding - self.span(axis) + 1, self.stride)
+    def room(self, shape: Sequence[int]) -> list[int]:
+        """How far it can slide down and across an input."""
+        return [n + 2 * self.padding - k for n, k in zip(shape, self.span, strict=True)]
+
+    def output(self, shape: Sequence[int]) -> tuple[int, ...]:
+        return tuple([room // self.stride + 1 for room in self.room(shape)])
+
+    def check(self, shape: Sequence[int]) -> None:
+        for name, value in (
+            *(("the window's size", k) for k in self.size),
+            ("stride", self.stride),
+            ("dilation", self.dilation),
+        ):
+            limits.within(name, value, 1, MOST_SIDE)
+        limits.within("padding", self.padding, 0, MOST_SIDE)
+        for span, room in zip(self.span, self.room(shape), strict=True):
+            if room < 0:
+                raise QbankError(
+                    f"the window spans {span} cells, but its input has only {span + room} with the padding. "
+                    "Use a smaller window or more padding."
+                )
 
 
-def output_size(size: Vector, window: Window, work: Work, title: str = "") -> Vector:
-    """The height and the width. With a title it all takes one step, and otherwise a step for each operation."""
-    square = size[0] == size[1] and window.size[0] == window.size[1]
-    axes = ("n",) if square else ("H", "W")
-    n, k = work.given(size[: len(axes)]), work.given(map(Decimal, window.size[: len(axes)]))
-    s, p, d = work.given(map(Decimal, (window.stride, window.padding, window.dilation)))
+def allowed(setting: Setting[int | None], spec: Spec, usual: Iterable[int]) -> tuple[int, ...]:
+    """The user's value, which may be 0, or else the level's."""
+    return tuple(usual) if (value := setting(spec)) is None else (value,)
 
-    def step(words: str, name: str, values: Sequence[Decimal]) -> Vector:
-        if not title:
-            work.step(words)
-        return tuple([work.let(name.replace("#", axis), value) for axis, value in zip(axes, values, strict=True)])
 
-    if title:
-        work.step(title)
-    ahead = 0 if title else 1
-    if d > 1 and not work.slips(m.DILATION_IGNORED, ahead):
-        spans = [d * side if work.slips(m.DILATION_TIMES_KERNEL, ahead) else d * (side - 1) + 1 for side in k]
-        k = step("Find how far the dilated kernel spans.", r"#_{\mathrm{span}}", spans)
-    late = ZERO
-    if p and s > 1 and work.slips(m.PADDING_AFTER_STRIDE, ahead):
-        late = 2 * p
-    elif p:
-        sides = _sides(work, ahead)
-        n = step("Pad both sides.", r"#_{\mathrm{padded}}", [length + sides * p for length in n])
-    moves = [_moves(length, side, s, work, ahead) for length, side in zip(n, k, strict=True)]
-    moves = list(step("Count the window's moves, rounding down.", r"#_{\mathrm{moves}}", moves))
-    missed = work.slips(m.FIRST_POSITION_MISSED, ahead) or work.mistake is m.ONE_ADDED_BEFORE_DIVIDING
-    first = late if missed else late + 1
-    out = step("Add 1 for its first position.", r"#_{\mathrm{out}}", [count + first for count in moves])
-    if min(out) < 1:
+def padded(n: Decimal, p: Decimal, work: Work) -> Decimal:
+    if not p:
+        return n
+    wrong = {ONE_SIDE_PADDED: 1, PADDING_IGNORED: 0, PADDING_SUBTRACTED: -2, FOUR_SIDES_PADDED: 4}
+    return n + next((ends for mistake, ends in wrong.items() if work.slips(mistake)), 2) * p
+
+
+def moves(n: Decimal, k: Decimal, s: Decimal, work: Work) -> Decimal:
+    """How often a window of k cells can move by s along n cells."""
+    room = work.unless(
+        n - k, {KERNEL_IGNORED: k > 1 and (lambda: n - 1), KERNEL_ADDED: lambda: n + k, KERNEL_TWICE: lambda: n - 2 * k}
+    )
+    if room < 0:
+        raise ArithmeticError("a student whose window does not fit notices the slip")
+    s = work.unless(s, {STRIDE_IGNORED: s > 1 and (lambda: ONE), DIVIDED_BY_KERNEL: s != k and (lambda: k)})
+    return ceil(room / s) if s > 1 and work.slips(ROUNDED_UP) else floor(room / s)
+
+
+def positions(moves: Decimal, work: Work) -> Decimal:
+    if not work.slips(FIRST_POSITION_MISSED):
+        return moves + 1
+    if not moves:
         raise ArithmeticError("a student who gets no output at all notices the slip")
-    return out[0], out[-1]
+    return moves
 
 
-def _sides(work: Work, ahead: int) -> int:
-    """How many times the padding is added to an axis."""
-    slips = ((m.ONE_SIDE_PADDED, 1), (m.PADDING_IGNORED, 0), (m.PADDING_SUBTRACTED, -2), (m.FOUR_SIDES_PADDED, 4))
-    return next((sides for mistake, sides in slips if work.slips(mistake, ahead)), 2)
-
-
-def _moves(n: Decimal, k: Decimal, s: Decimal, work: Work, ahead: int) -> Decimal:
-    room = n - k
-    if work.slips(m.KERNEL_IGNORED, ahead):
-        room = n - 1
-    if work.slips(m.KERNEL_ADDED, ahead):
-        room = n + k
-    if work.slips(m.KERNEL_TWICE, ahead):
-        room = n - 2 * k
-    if s > 1 and work.slips(m.ONE_ADDED_BEFORE_DIVIDING, ahead):
-        room += 1
-    if s > 1 and work.slips(m.STRIDE_IGNORED, ahead):
-        s = ONE
-    if s != k and work.slips(m.DIVIDED_BY_KERNEL, ahead):
-        s = k
-    if room % s and work.slips(m.NOT_FLOORED, ahead):
-        return room / s
-    if room % s and work.slips(m.ROUNDED_UP, ahead):
-        return floor(room / s) + 1
-    return floor(room / s)
+def by(sides: Iterable[int]) -> str:
+    """`3 × 3`."""
+    return "$" + r" \times ".join(map(str, sides)) + "$"

@@ -3,7 +3,6 @@
 from mpmath import mpf
 
 from oracles import truth
-from oracles.temporary_xfails import is_known_fault
 
 
 def wrong_answers(question):
@@ -26,5 +25,4 @@ def check_wrong_answer(question, conventions, wrong):
 
 def slips_are_right(question, conventions):
     for wrong in wrong_answers(question):
-        if not is_known_fault(question, wrong["mistake"]):
-            check_wrong_answer(question, conventions, wrong)
+        check_wrong_answer(question, conventions, wrong)

@@ -8,7 +8,6 @@ import msgspec
 import pytest
 from oracles import truth
 from oracles.slips import check_wrong_answer, wrong_answers
-from oracles.temporary_xfails import TEMPORARY_XFAILS, is_known_fault
 from printed import number
 from promises import kinds_of_question
 from support import drawn
@@ -62,12 +61,12 @@ def nth_question(family, index):
     return as_recorded(question), conventions
 
 
-def cases(family, mistake, indices, faulty=False):
+def cases(family, mistake, indices):
     """Each wrong answer that names the mistake, after its question and conventions."""
     for index in indices:
         question, conventions = nth_question(family, index)
         for wrong in wrong_answers(question):
-            if wrong["mistake"] == mistake and is_known_fault(question, mistake) == faulty:
+            if wrong["mistake"] == mistake:
                 yield question, conventions, wrong
 
 
@@ -96,7 +95,7 @@ def test_the_oracles_know_every_mistake_and_no_other():
         for index in range(SAMPLE):
             question, conventions = nth_question(family, index)
             truth(question, conventions, listener)
-    assert listener.names | set(TEMPORARY_XFAILS) == {mistake for _, mistake in MISTAKES}
+    assert listener.names == {mistake for _, mistake in MISTAKES}
 
 
 @pytest.mark.parametrize("family", FAMILIES)
@@ -114,11 +113,3 @@ def test_a_wrong_answer_that_is_off_by_one_fails(family):
         values = {name: [number(first) + 1, *rest] for name, (first, *rest) in wrong["values"].items()}
         with pytest.raises(AssertionError):
             check_wrong_answer(question, conventions, wrong | {"values": values})
-
-
-@pytest.mark.xfail(strict=True, raises=AssertionError, reason="a known fault")
-@pytest.mark.parametrize("mistake", TEMPORARY_XFAILS)
-def test_a_known_fault_is_fixed(mistake):
-    for family in (family for family, name in MISTAKES if name == mistake):
-        for case in cases(family, mistake, range(SEARCH), faulty=True):
-            check_wrong_answer(*case)
