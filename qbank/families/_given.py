@@ -10,7 +10,7 @@ from qbank.questions.network import Problem
 
 # The families whose problem is any network. Which of them solves one follows from its shape and its keys.
 BY_SHAPE = ("neuron", "layer", "network", "augmented", "activation", "gradient", "backprop")
-TRAINING_KEYS = ("target", "loss", "lr", "update_bias")
+TRAINING_KEYS = {"target", "loss", "lr", "update_bias"}
 
 
 def given_problem(data: Any, where: str = "") -> tuple[Calculation[Any, Any], Any]:
@@ -29,8 +29,10 @@ def given_problem(data: Any, where: str = "") -> tuple[Calculation[Any, Any], An
 
 
 def _family_of(named: str, data: dict[str, Any]) -> str:
-    keys = set(map(slug, data))
-    if named in ("", "loss") and keys & {"a", "z"} and "layers" not in keys:
+    keys = {slug(key): value for key, value in data.items()}
+    if named and (kind := family_named(named).solver(keys)) and kind.takes(keys):
+        return named  # one of its kinds knows the problem for its own, whatever its shape
+    if named in ("", "loss") and keys.keys() & {"a", "z"} and "layers" not in keys:
         return "loss"
     if named not in ("", *BY_SHAPE) and not (named == "loss" and "layers" in keys):
         return named
@@ -40,9 +42,9 @@ def _family_of(named: str, data: dict[str, Any]) -> str:
             'For another kind of problem, name its family, like family = "perceptron".'
         )
     layers = convert(data, Problem).layers
-    if named == "augmented" and len(layers) == 1 and not keys.intersection(TRAINING_KEYS):
+    if named == "augmented" and len(layers) == 1 and not keys.keys() & TRAINING_KEYS:
         return named
     lone = len(layers) == 1 and len(layers[0].W) == 1
-    if keys.intersection(TRAINING_KEYS) or named in ("loss", "gradient", "backprop"):
+    if keys.keys() & TRAINING_KEYS or named in ("loss", "gradient", "backprop"):
         return "gradient" if lone else "backprop"
     return "neuron" if lone else "layer" if len(layers) == 1 else "network"

@@ -143,6 +143,11 @@ class Work:
             return self.answers.get(name, vector)
         return self.carried(name)
 
+    def take(self, other: "Work") -> None:
+        """Start from the results of another pass."""
+        self.values.update(other.values)
+        self._shapes.update(other._shapes)
+
     def carried(self, name: str) -> Any:
         """An earlier result, as `result` returned it."""
         vector, shape = self.answers.get(name, self.values[name]), self._shapes.get(name)

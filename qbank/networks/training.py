@@ -1,27 +1,33 @@
-"""What `gradient` and `backprop` share: drawing a network whose gradients show, and asking for them in parts."""
+"""What `gradient` and `backprop` share: drawing a network whose gradients show, checking a typed one, and asking."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import Decimal, localcontext
+from typing import get_args
 
 from msgspec.structs import replace
 from numpy.random import Generator
 
-from qbank.core.numbers import Vector, unit
+from qbank.content.blocks import Equations, Paragraph
+from qbank.content.language import _
+from qbank.content.text import row_tex
+from qbank.core.errors import QbankError
+from qbank.core.numbers import ARITHMETIC, Vector, plain, unit
 from qbank.maths.notation import Conventions, Notation, notation, symbol
+from qbank.maths.terms import total
 from qbank.maths.work import Values, Work
-from qbank.networks import backward_mistakes as slip
+from qbank.networks import given
 from qbank.networks import settings as shared
 from qbank.networks.activations import ACTIVATIONS
-from qbank.networks.backward import bias_name, train, weights_name
 from qbank.networks.calculation import NetworkCalculation
+from qbank.networks.deltas import delta_formulas
 from qbank.networks.dense import Shape, draw_network
+from qbank.networks.descent import layer_parts
 from qbank.networks.forward import forward
-from qbank.networks.given_training import checked_training
 from qbank.networks.levels import Level, empty_layer, overridden
-from qbank.networks.loss_wording import one_hot, squared_error, two_valued
+from qbank.networks.losses import LOSSES, check_loss, loss_formula, one_hot, squared_loss, two_valued
 from qbank.networks.names import names_of
-from qbank.questions.calculation import Redraw
+from qbank.questions.calculation import Redraw, Wording
 from qbank.questions.family import Unsuited, pick
 from qbank.questions.network import Loss, Problem
 from qbank.questions.question import AnswerKind, Part
@@ -45,6 +51,7 @@ STEEP = {
 SMALLEST_UNITS = 3  # in the last place, of every gradient and of every change to a weight
 # A small network can be held to more than that.
 FEW_WEIGHTS, SMALLEST_GRADIENT = 8, Decimal("0.01")
+LARGEST_DIGITS = 20  # before the point, in any value of a typed problem
 
 AFTER: dict[str, Loss] = {"sigmoid": "binary_cross_entropy", "softmax": "cross_entropy"}
 
@@ -62,12 +69,6 @@ class Training(NetworkCalculation[Plan]):
     tags = ("training",)
     variants = ("squared_error", "cross_entropy", "no_update")
 
-    def solve(self, problem: Problem, work: Work) -> None:
-        train(problem, work)
-
-    def checked(self, problem: Problem) -> Problem:
-        return checked_training(problem)
-
     def output_and_loss(self, spec: Spec, usual: Sequence[str], softmax: bool, rng: Generator) -> tuple[str, Loss]:
         """The output layer's activation, and a loss that suits it."""
         squared, entropy = "squared_error" in spec.variant, "cross_entropy" in spec.variant
@@ -83,9 +84,9 @@ class Training(NetworkCalculation[Plan]):
             raise Unsuited("cross-entropy needs probabilities. Use the activation sigmoid or softmax, or leave it out.")
         name = pick(names, rng)
         if squared != entropy:
-            return name, AFTER[name] if entropy else squared_error(spec)
+            return name, AFTER[name] if entropy else squared_loss(spec)
         natural = name == "softmax" or spec.level == "hard" or (entropy and rng.random() < 0.5)
-        return name, AFTER[name] if natural and name in AFTER else squared_error(spec)
+        return name, AFTER[name] if natural and name in AFTER else squared_loss(spec)
 
     def size(self, plan: Plan) -> int:
         return plan.shape.weights
@@ -94,9 +95,19 @@ class Training(NetworkCalculation[Plan]):
         problem = draw_network(plan.shape, rng)
         target = _target(problem.layers[-1].activation, plan.shape.sizes[-1], rng)
         problem = replace(problem, target=target, loss=plan.loss, lr=plan.lr, update_bias=plan.update_bias)
-        if plan.descends and not _descends(problem):
+        if plan.descends and not self._descends(problem):
             raise Redraw("the step overshoots, so that the loss rises")
         return problem
+
+    def _descends(self, problem: Problem) -> bool:
+        """Whether the outputs are nearer to their targets after the step."""
+        self.solve(problem, work := Work(notation(Conventions())))
+        layers = tuple(
+            replace(layer, W=tuple(map(tuple, work.carried(f"new W[{n}]"))), b=work.values[f"new b[{n}]"])
+            for n, layer in enumerate(problem.layers, 1)
+        )
+        y, before = work.array(problem.target or ()), work.carried(f"a[{len(layers)}]")
+        return total((forward(replace(problem, layers=layers), work) - y) ** 2) < total((before - y) ** 2)
 
     def vet(self, problem: Problem, values: Values, places: int) -> None:
         gradients = [abs(value) for name, vector in values.items() if name.startswith("d") for value in vector]
@@ -115,7 +126,7 @@ class Training(NetworkCalculation[Plan]):
                 raise Redraw("the deltas of a layer are all the same")
 
     def parts(self, problem: Problem, kind: AnswerKind, notation: Notation) -> tuple[Part, ...]:
-        layers = [_layer_parts(problem, number, notation) for number in range(1, len(problem.layers) + 1)]
+        layers = [layer_parts(problem, number, notation) for number in range(1, len(problem.layers) + 1)]
         updated = problem.lr is not None
         if kind == "choice":
             # The new weights alone could not tell a reversed error from an added gradient.
@@ -125,12 +136,32 @@ class Training(NetworkCalculation[Plan]):
         update = (("new b", "new W") if biases else ("new W",)) if updated else ()
         return (
             *(layer["a"] for layer in layers),
-            Part("loss", notation.loss, "the loss"),
+            Part("loss", notation.loss, _("the loss")),
             *(layer[name] for names in (backward, update) for layer in reversed(layers) for name in names),
         )
 
-    def featured(self, problem: Problem) -> Mapping[str, float]:
-        return {slip.ERROR_REVERSED.name: 0.15, slip.SLOPE_OF_Z.name: 0.25}
+    def checked(self, problem: Problem) -> Problem:
+        problem = given.checked(problem)
+        if problem.target is None:
+            raise QbankError("training needs the right outputs. Give target, with a value for each output.")
+        if problem.loss is None:
+            raise QbankError(f"a target needs a loss to go with it. Give loss as one of: {', '.join(get_args(Loss))}.")
+        if problem.lr is not None and problem.lr <= 0:
+            raise QbankError(f"lr, the learning rate, must be above 0, not {plain(problem.lr)}.")
+        for layer in problem.layers:
+            if ACTIVATIONS[layer.activation].discrete:
+                raise QbankError(
+                    f"the {layer.activation} function is flat wherever it has a derivative, so no gradient passes "
+                    'through it. Use a smooth one such as sigmoid, or the perceptron rule (family = "perceptron").'
+                )
+        with localcontext(ARITHMETIC):
+            work = Work(notation(Conventions()))
+            check_loss(problem.loss, forward(problem, work), problem.target, problem.layers[-1].activation)
+            self.solve(problem, work)
+        for name, values in work.values.items():
+            if any(value and value.adjusted() >= LARGEST_DIGITS for value in values):
+                raise QbankError(f"{name} has over {LARGEST_DIGITS} digits before the point. Use smaller numbers.")
+        return problem
 
 
 def plan_of(
@@ -165,36 +196,33 @@ def _target(activation: str, outputs: int, rng: Generator) -> Vector:
     return Numbers(-2 if activation == "linear" else 1, 3, factor=False).draw(outputs, rng)
 
 
-def _descends(problem: Problem) -> bool:
-    """Whether the outputs are nearer to their targets after the step."""
-    work = Work(notation(Conventions()))
-    train(problem, work)
-    before, layers = work.values[f"a[{len(problem.layers)}]"], []
-    for number, layer in enumerate(problem.layers, 1):
-        new = iter(work.values[f"new W[{number}]"])
-        W = tuple(tuple(next(new) for _ in row) for row in layer.W)
-        layers.append(replace(layer, W=W, b=work.values[f"new b[{number}]"]))
-    after = forward(replace(problem, layers=tuple(layers)), work)
-    old, new_error = (sum((v - y) ** 2 for v, y in zip(a, problem.target or (), strict=True)) for a in (before, after))
-    return new_error < old
-
-
-def _layer_parts(problem: Problem, number: int, notation: Notation) -> dict[str, Part]:
-    W, last = problem.layers[number - 1].W, len(problem.layers)
-    names, s = names_of(problem, number, notation), "s" if len(W) > 1 else ""
-    if last == len(W) == 1:
-        old, new = (symbol(name, bold=True) if len(W[0]) > 1 else symbol(name, 1) for name in ("w", "w_new"))
-        columns = 0
-    else:
-        old, new, columns = names.W, symbol("W_new", layer=names.number or ""), len(notation.shown_weights(W)[0])
-    biases = notation.bias + ({"bias": "es", "threshold": "s"}[notation.bias] if s else "")
-    new_b = symbol(f"{notation.b_name}_new", layer=names.number or "", bold=bool(s))
-    by_b, by_W = (notation.partial(name, inline=True) for name in (names.b_vector, old))
-    return {
-        "a": Part(f"a[{number}]", names.a_vector, f"the output{s}"),
-        "dz": Part(f"dz[{number}]", names.delta_vector, f"the delta{s}", share=1 if number == last > 1 else 2),
-        "db": Part(bias_name("d", number, notation), by_b, "the gradient"),
-        "dW": Part(weights_name("d", number, W, notation), by_W, "the gradient", columns=columns),
-        "new b": Part(bias_name("new ", number, notation), new_b, f"the new {biases}"),
-        "new W": Part(weights_name("new ", number, W, notation), new, "the new weights", columns=columns),
-    }
+def extended(
+    forward: Wording, problem: Problem, why: str, rules: Sequence[str], cue: str, notation: Notation
+) -> Wording:
+    """The forward pass's wording, with the loss and the backward pass. `rules` follow those of the output's delta."""
+    (opening, numbers), names = forward.stem, names_of(problem, len(problem.layers), notation)
+    assert problem.loss and problem.target and isinstance(opening, Paragraph) and isinstance(numbers, Equations)
+    loss, title = loss_formula(problem.loss, len(problem.target), notation, names.number), _(LOSSES[problem.loss].title)
+    task = [
+        _("With the target $%(y)s$, the loss is %(loss)s, $%(formula)s$.", y=names.y_vector, loss=title, formula=loss),
+        notation.say(r"Write $\delta$ for $\partial <L> / \partial <z>$."),
+    ]
+    values = [*numbers.formulas, f"{names.y_vector} = {row_tex(problem.target)}"]
+    formulas = [loss, *delta_formulas(problem, notation), *rules]
+    if any(len(layer.W) > 1 for layer in problem.layers):
+        task.append(_("The gradient of a weight matrix has the same layout as the matrix."))
+    if problem.lr is not None:
+        task.append(
+            _(r"Take one step of gradient descent, with learning rate $\eta$.")
+            if problem.update_bias
+            else _(r"Take one step of gradient descent on the weights alone, with learning rate $\eta$.")
+        )
+        values.append(rf"\eta = {plain(problem.lr)}")
+        formulas.append(rf"{symbol('w_new')} = w - \eta {notation.partial('w')}")
+    return Wording(
+        stem=(Paragraph(" ".join((opening.text, *task))), Equations(tuple(values))),
+        given=(Equations(tuple(values)), *forward.given[1:], Paragraph(" ".join(task))),
+        formula=(*forward.formula[1:], Paragraph(why), Equations(tuple(formulas))),
+        cue=cue,
+        figure=forward.figure,
+    )

@@ -18,6 +18,8 @@ from support import drawn, refusal
 
 from qbank import QbankError, solve
 from qbank.families import family_named
+from qbank.families._given import given_problem
+from qbank.families.training.gradient.one_step import OneStep
 from qbank.maths.notation import Conventions
 from qbank.questions.network import Loss
 from qbank.questions.question import DIFFICULTIES
@@ -260,3 +262,41 @@ def test_overrides():
 )
 def test_what_cannot_be_drawn_is_refused(arguments, said, tmp_path):
     assert said in refusal("sheet", *arguments.split(), "-n", 1, "-o", tmp_path)
+
+
+def test_a_slip_in_the_activation_reaches_a_loss_of_large_logits():
+    wrong = wrong_answers(logits(["7.3"], "sigmoid", [1], "binary_cross_entropy"))
+    assert wrong["exponent_sign"]["loss"] == [round(log(1 + exp(7.3)), 3)]
+    wrong = wrong_answers({"z": [9, 1], "activation": "softmax", "target": [0, 1], "loss": "cross_entropy"})
+    assert wrong["negated_logits"]["loss"] == [0]
+    assert wrong["no_exponentials"]["loss"] == [round(log(10), 3)]
+    assert wrong["log_ten"]["loss"] == [round(log10(1 + exp(8)), 3)]
+
+
+def test_a_slip_that_takes_the_logarithm_of_zero_is_not_offered():
+    wrong = wrong_answers(logits([1000], "sigmoid", [1], "binary_cross_entropy") | {"lr": 1})
+    assert "exponent_sign" not in wrong
+
+
+def test_backprop_leaves_naming_its_many_parts_to_the_blanks():
+    (question,) = drawn("backprop", 1, answer="number")
+    assert "$" not in question.stem[-1].text and "new weights" in question.stem[-1].text
+    (choice,) = drawn("backprop", 1, answer="choice")
+    assert choice.parts[0].named in choice.stem[-1].text
+
+
+@pytest.mark.parametrize("keys", [{"z": [1, 2], "target": [1, 0]}, SMALL])
+def test_a_typed_problem_goes_to_the_kind_that_takes_it(keys, monkeypatch):
+    class Other(OneStep):
+        problem_type = dict
+
+        def takes(self, data):
+            return "of" in data
+
+        def checked(self, problem):
+            return problem
+
+    gradient = family_named("gradient")
+    monkeypatch.setattr(gradient, "kinds", (*gradient.kinds, other := Other()))
+    assert given_problem({"family": "gradient", "of": "output", **keys})[0] is other
+    assert given_problem({"family": "gradient", **SMALL})[0].name == "backprop"

@@ -1,25 +1,71 @@
 """Backpropagation through a small network: deltas, gradients and updated weights."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 from numpy.random import Generator
 
+from qbank.content.language import _
 from qbank.families.forward import layer, network
+from qbank.maths.arrays import Array
 from qbank.maths.notation import Notation, symbol
-from qbank.maths.work import Values
-from qbank.networks import backward_mistakes as slip
-from qbank.networks import loss_mistakes, sums
+from qbank.maths.work import Mistake, Values, Work
+from qbank.networks import cross_entropies, deltas, descent, losses, squared_errors, sums
 from qbank.networks import settings as shared
+from qbank.networks.activations import bends
+from qbank.networks.deltas import ERROR_REVERSED, SLOPE_OF_Z, output_delta, partials, through_activation
+from qbank.networks.descent import bias_gradient, descend, weight_gradient
 from qbank.networks.levels import TENTHS, Level
-from qbank.networks.training import STEEP, Plan, Training, plan_of
-from qbank.networks.training_wording import extended
+from qbank.networks.names import names_of
+from qbank.networks.training import STEEP, Plan, Training, extended, plan_of
 from qbank.questions.calculation import Wording
 from qbank.questions.family import Unsuited, pick
 from qbank.questions.network import Problem
 from qbank.questions.question import Difficulty
 from qbank.questions.sampling import Numbers
 from qbank.questions.spec import Spec
+
+UPDATED_WEIGHTS_USED = Mistake(
+    "updated_weights_used",
+    "updated weights used for the hidden deltas",
+    "That is what you get if the deltas go back through the new weights. Find every gradient before any update.",
+)
+OUTER_PRODUCT_REVERSED = Mistake(
+    "outer_product_reversed",
+    "outer product reversed",
+    "That is what you get if the gradient is transposed. Lay it out as $W$ is: each entry belongs to one weight.",
+)
+HIDDEN_SLOPE_LEFT_OUT = Mistake(
+    "hidden_slope_left_out",
+    "hidden layer's derivative left out",
+    "That is what you get if a hidden delta is not multiplied by $f'(<z>)$. Every layer has that factor.",
+    skips=True,
+)
+WEIGHTS_LEFT_OUT = Mistake(
+    "weights_left_out",
+    "deltas passed back without the weights",
+    "That is what you get if a delta goes back unweighted. Multiply it by the weight of the link that it crosses.",
+    skips=True,
+)
+BACK_TRANSPOSED = Mistake(
+    "back_transposed",
+    "$W$ not transposed on the way back",
+    "That is what you get if $W$ is used as in the forward pass. Going back, take the weights that leave each neuron.",
+)
+ONE_PATH_ONLY = Mistake(
+    "one_path_only",
+    "only one path followed back",
+    "That is what you get from the next layer's first neuron alone. Add the share of every neuron that is fed.",
+)
+PATHS_SWAPPED = Mistake(
+    "paths_swapped",
+    "outgoing weights paired in reverse",
+    "That is what you get if the hidden neurons take their outgoing weights in reverse order. Follow each link.",
+)
+Z_FOR_INPUT = Mistake(
+    "z_for_input",
+    "$<z>$ in place of $<a>$ in a gradient",
+    "That is what you get with the previous layer's $<z>$. What crosses a weight is that layer's output, $<a>$.",
+)
 
 MOST_LAYERS = 4  # each has up to five parts, and parts are lettered
 
@@ -38,23 +84,15 @@ class Backprop(Training):
     name = "backprop"
     summary = "deltas, gradients and updated weights in a small network"
     settings = (
-        shared.ACTIVATION,
-        shared.HIDDEN_ACTIVATION,
-        shared.ALPHA,
-        shared.LR,
-        shared.INPUTS,
-        shared.NEURONS,
-        *shared.OF_INPUTS,
-        *shared.OF_WEIGHTS,
+        *(shared.ACTIVATION, shared.HIDDEN_ACTIVATION, shared.ALPHA, shared.LR, shared.INPUTS, shared.NEURONS),
+        *(*shared.OF_INPUTS, *shared.OF_WEIGHTS),
     )
     answers = ("number", "written", "choice")
-    mistakes = (
-        *(slip.UPDATED_WEIGHTS_USED, slip.ERROR_REVERSED, slip.SLOPE_OF_Z, slip.OUTER_PRODUCT_REVERSED),
-        *(slip.RATE_LEFT_OUT, slip.GRADIENT_ADDED, slip.HIDDEN_SLOPE_LEFT_OUT, slip.STOPPED_AT_OUTPUT),
-        *(loss_mistakes.HALF_LOST, loss_mistakes.HALF_ADDED, slip.WEIGHTS_LEFT_OUT, slip.BACK_TRANSPOSED),
-        *(slip.ONE_PATH_ONLY, slip.PATHS_SWAPPED, slip.SLOPE_TWICE, slip.ACTIVATED_TWICE, slip.OUTPUT_AS_SLOPE),
-        *(slip.INPUT_LEFT_OUT, slip.Z_FOR_INPUT, slip.TARGET_LEFT_OUT, slip.BIAS_NOT_UPDATED),
-        *(loss_mistakes.LOG_TEN, sums.BIAS_DROPPED, sums.TRANSPOSED),
+    borrows = (
+        *(descent.RATE_LEFT_OUT, descent.GRADIENT_ADDED, deltas.STOPPED_AT_OUTPUT, squared_errors.HALF_LOST),
+        *(losses.HALF_ADDED, deltas.SLOPE_TWICE, deltas.ACTIVATED_TWICE, deltas.OUTPUT_AS_SLOPE),
+        *(descent.INPUT_LEFT_OUT, deltas.TARGET_LEFT_OUT, descent.BIAS_NOT_UPDATED),
+        *(cross_entropies.LOG_TEN, sums.BIAS_DROPPED, sums.TRANSPOSED),
     )
 
     def plan(self, spec: Spec, rng: Generator) -> Plan:
@@ -65,16 +103,11 @@ class Backprop(Training):
         if output == "softmax":
             neurons[-1] = 2
         sizes = (shared.INPUTS(spec) or inputs, *(shared.NEURONS(spec) or neurons))
-        hidden = [
-            name
-            for name in shared.HIDDEN_ACTIVATION(spec) or shared.ACTIVATION(spec)
-            if name in STEEP and name != "softmax"
-        ]
-        if shared.HIDDEN_ACTIVATION(spec) and not hidden:
-            raise Unsuited(
-                f"no gradient passes through {shared.HIDDEN_ACTIVATION(spec)[0]}. Use another, such as sigmoid."
-            )
-        activations = (*(pick(hidden or HIDDEN[spec.level], rng) for _ in sizes[2:]), output)
+        asked = shared.HIDDEN_ACTIVATION(spec)
+        hidden = [name for name in asked or shared.ACTIVATION(spec) if name in STEEP and name != "softmax"]
+        if asked and not hidden:
+            raise Unsuited(f"no gradient passes through {asked[0]}. Use another, such as sigmoid.")
+        activations = (*(pick(hidden or HIDDEN[spec.level], rng) for _size in sizes[2:]), output)
         if {"sigmoid", "bipolar_sigmoid"} & set(activations):
             level = replace(level, weights=WEIGHTS)
         plan = plan_of(sizes, activations, loss, level, spec, rng)
@@ -83,8 +116,25 @@ class Backprop(Training):
             return replace(plan, lr=None, update_bias=False, descends=False)
         return replace(plan, update_bias=plan.update_bias and spec.level == "hard")
 
-    def featured(self, problem: Problem) -> Mapping[str, float]:
-        return {**super().featured(problem), slip.OUTER_PRODUCT_REVERSED.name: 0.15}
+    def solve(self, problem: Problem, work: Work) -> None:
+        delta, gradients = output_delta(problem, work), {}
+        for number in range(len(problem.layers), 0, -1):
+            db = bias_gradient(problem, number, delta, work)
+            x = work.carried(f"a[{number - 1}]") if number > 1 else work.array(problem.x)
+            if number > 1 and work.slips(Z_FOR_INPUT, ahead=1):
+                x = work.carried(f"z[{number - 1}]")
+            if len(delta) == len(x) > 1 and work.slips(OUTER_PRODUCT_REVERSED, ahead=1):
+                dW = weight_gradient(problem, number, x, delta, work)
+            else:
+                dW = weight_gradient(problem, number, delta, x, work)
+            gradients[number] = dW, db
+            if number > 1:
+                delta = work.result(f"dz[{number - 1}]", _hidden_delta(problem, number - 1, delta, dW, work))
+        for number, (dW, db) in gradients.items():
+            descend(problem, number, dW, db, work)
+
+    def featured(self, problem: Problem) -> dict[str, float]:
+        return {ERROR_REVERSED.name: 0.15, SLOPE_OF_Z.name: 0.25, OUTER_PRODUCT_REVERSED.name: 0.15}
 
     def wording(self, problem: Problem, values: Values, notation: Notation) -> Wording:
         deep, course = len(problem.layers) > 1, notation.conventions
@@ -95,16 +145,43 @@ class Backprop(Training):
             f"{notation.partial(symbol('w', 'ji' if plain_rows else 'ij', tag))} = {delta} {source}",
             f"{notation.partial(b)} = {'-' if notation.threshold else ''}{delta}",
         ]
-        why = "A weight's gradient is the delta where it ends times the value where it starts."
+        why = [_("A weight's gradient is the delta where it ends times the value where it starts.")]
         if deep:
             back = symbol("w", "kj" if plain_rows else "jk", "l+1") + symbol(r"\delta", "k", "l+1")
             rules.insert(0, rf"{delta} = f'({z}) \sum_{{k}} {back}")
-            why = f"A hidden neuron's delta gathers the deltas that it feeds, each through its weight. {why}"
-        cue = notation.cue(
-            "Values go forward and deltas come back, through the old weights. Update last.",
-        )
+            why.insert(0, _("A hidden neuron's delta gathers the deltas that it feeds, each through its weight."))
+        cue = notation.cue("Values go forward and deltas come back, through the old weights. Update last.")
         forward = (network if deep else layer).FAMILY.wording(problem, values, notation)
-        return extended(forward, problem, why, tuple(rules), cue, notation)
+        wording = extended(forward, problem, " ".join(why), rules, cue, notation)
+        # The blanks name each part, and there are too many for one sentence to.
+        ask = [_("Work forward to the loss, then back to each layer's deltas and gradients.")]
+        if problem.lr is not None:
+            ask.append(
+                notation.say("Then find the new weights and <biases|thresholds>.")
+                if problem.update_bias
+                else _("Then find the new weights.")
+            )
+        return replace(wording, ask=" ".join(ask), as_choice=wording)
+
+
+def _hidden_delta(problem: Problem, number: int, delta: Array, dW: Array, work: Work) -> Array:
+    """δ = (Wᵀ δ) ⊙ f'(z), from the W, δ and ∂L/∂W of the next layer."""
+    hidden, W, lr = problem.layers[number - 1], work.array(problem.layers[number].W), problem.lr or 0
+    z, a, names = work.carried(f"z[{number}]"), work.carried(f"a[{number}]"), names_of(problem, number, work.notation)
+    work.step("Layer %(layer)s: bring each delta back through the old weights.", layer=number)
+    da = work.unless(
+        work.let(lambda: partials(names.a, work.notation), W.T @ delta),
+        {
+            UPDATED_WEIGHTS_USED: lr > 0 and (lambda: (W - lr * dW).T @ delta),
+            BACK_TRANSPOSED: len(a) == len(delta) > 1 and (lambda: W @ delta),
+            PATHS_SWAPPED: len(a) > 1 and (lambda: W.T[::-1] @ delta),
+            WEIGHTS_LEFT_OUT: lambda: work.array([delta.sum()] * len(a)),
+            ONE_PATH_ONLY: len(delta) > 1 and (lambda: W[0] * delta[0]),
+        },
+    )
+    if bends(z, hidden) and work.slips(HIDDEN_SLOPE_LEFT_OUT, ahead=1):
+        return da
+    return through_activation(da, z, a, hidden, names, work)
 
 
 FAMILY = Backprop()

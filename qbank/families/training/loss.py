@@ -3,29 +3,30 @@
 from dataclasses import dataclass
 from decimal import Decimal, localcontext
 from itertools import pairwise
+from typing import cast
 
 from msgspec import Struct
 from msgspec.structs import replace
 from numpy.random import Generator
 
 from qbank.content.blocks import Equations, Paragraph
+from qbank.content.language import _, ngettext
 from qbank.content.text import row_tex
 from qbank.core import limits
 from qbank.core.errors import QbankError
 from qbank.core.numbers import ARITHMETIC, ZERO, Vector, unit
+from qbank.maths.arrays import Array
 from qbank.maths.notation import Conventions, Notation, notation
 from qbank.maths.work import Values, Work
-from qbank.networks import activations
-from qbank.networks import loss_mistakes as slip
+from qbank.networks import activations, cross_entropies, losses, squared_errors
 from qbank.networks import settings as shared
-from qbank.networks import wording as say
 from qbank.networks.activations import ACTIVATIONS, activate, smooth, softmax
-from qbank.networks.activations import formula as formula_of
+from qbank.networks.cross_entropies import CROSS_ENTROPIES, LOG_TEN, MINUS_LOST
 from qbank.networks.given import checked_activation
-from qbank.networks.given_training import check_loss
-from qbank.networks.loss_wording import LOSSES, loss_formula, one_hot, squared_error, two_valued
-from qbank.networks.losses import CROSS_ENTROPIES, Output, loss
+from qbank.networks.losses import LOSSES, check_loss, loss, loss_formula, one_hot, squared_loss, two_valued
 from qbank.networks.names import LayerNames, layer_names
+from qbank.networks.squared_errors import HALF_LOST, SUM_FOR_MEAN
+from qbank.networks.wording import activation_phrase
 from qbank.questions.calculation import Calculation, Redraw, Wording
 from qbank.questions.family import Unsuited
 from qbank.questions.network import Layer, Loss
@@ -43,13 +44,6 @@ FOR_ONE_OUTPUT = ("squared_error", "binary_cross_entropy")
 AFTER = {
     "softmax": ("softmax_cross_entropy", "cross_entropy", "squared_error", "mean_squared"),
     "sigmoid": ("binary_cross_entropy", "squared_error", "mean_squared"),
-}
-# The variant squared_error is with or without the half, as the course has it.
-LOSS_OF: dict[str, Loss] = {
-    "mean_squared": "mean_squared",
-    "cross_entropy": "cross_entropy",
-    "softmax_cross_entropy": "cross_entropy",
-    "binary_cross_entropy": "binary_cross_entropy",
 }
 OUTPUTS = {"easy": 3, "medium": 3, "hard": 4}
 SMALLEST = Decimal("0.03")  # of a probability, an error or a loss that is worth asking about
@@ -90,26 +84,16 @@ class LossValue(Calculation[Plan, Outputs]):
     variants = ("squared_error", "mean_squared", "cross_entropy", "binary_cross_entropy", "softmax_cross_entropy")
     problem_type = Outputs
     constants = ("alpha", "target")
-    mistakes = (
-        *(slip.LOG_TEN, slip.SUM_FOR_MEAN, slip.HALF_LOST, slip.HALF_ADDED, slip.MINUS_LOST, slip.MEAN_FOR_SUM),
-        *(slip.LOG_TWO, slip.NOT_SQUARED, slip.ZEROS_LEFT_OUT, slip.TARGETS_IGNORED, slip.WRONG_CLASS),
-        *(slip.LABELS_SWAPPED, slip.LOG_SKIPPED, slip.BINARY_USED, slip.ONES_LEFT_OUT, slip.SQUARED_ERROR_USED),
-        *(slip.SQUARED_AFTER_ADDING, slip.NEGATIVE_SQUARE, slip.SQUARES_SUBTRACTED, slip.LAST_OUTPUT_LEFT_OUT),
-        *(slip.ROOT_TAKEN, slip.ONE_FEWER, slip.HALF_SQUARED_TOO, slip.DOUBLED_NOT_SQUARED, slip.TARGET_ADDED),
-        *(
-            slip.TARGETS_REVERSED,
-            activations.SKIPPED_ACTIVATION,
-            smooth.EXPONENT_SIGN,
-            softmax.NO_EXPONENTIALS,
-            softmax.NEGATED_LOGITS,
-        ),
-        activations.SIGMOID_USED,
+    borrows = (
+        *(losses.HALF_ADDED, losses.MEAN_FOR_SUM, *squared_errors.MISTAKES, *cross_entropies.MISTAKES),
+        *(*losses.MISTAKES, activations.SKIPPED_ACTIVATION, activations.SIGMOID_USED),
+        *(smooth.EXPONENT_SIGN, softmax.NO_EXPONENTIALS, softmax.NEGATED_LOGITS),
     )
 
     def plan(self, spec: Spec, rng: Generator) -> Plan:
         outputs = shared.NEURONS(spec)[-1] if shared.NEURONS(spec) else shared.INPUTS(spec) or OUTPUTS[spec.level]
         variant, activation = self._variant_and_activation(spec, outputs, rng)
-        name = LOSS_OF.get(variant) or squared_error(spec)
+        name = squared_loss(spec) if variant == "squared_error" else cast(Loss, variant.removeprefix("softmax_"))
         grade = DIFFICULTIES.index(spec.level)
         if outputs == 1 and (name == "cross_entropy" or activation == "softmax"):
             raise Unsuited("cross-entropy and softmax need two or more outputs. Ask for more, or another variant.")
@@ -121,9 +105,7 @@ class LossValue(Calculation[Plan, Outputs]):
         else:
             numbers = (Numbers("0.1", "2.9", 1), Numbers("-2.9", "2.9", 1), Numbers("-1.99", "1.99", 2))[grade]
             targets = (Numbers(1, 3, factor=False), Numbers(-2, 3, factor=False), Numbers("-1.9", "1.9", 1))[grade]
-        numbers = numbers.overridden(
-            "logits" if activation else "outputs", shared.INPUT_RANGE(spec), shared.INPUT_DECIMALS(spec)
-        )
+        numbers = shared.as_inputs(numbers, spec, "logits" if activation else "outputs")
         return Plan(name, activation, outputs, numbers, targets)
 
     def _variant_and_activation(self, spec: Spec, outputs: int, rng: Generator) -> tuple[str, str]:
@@ -176,8 +158,8 @@ class LossValue(Calculation[Plan, Outputs]):
         return problem
 
     def solve(self, problem: Outputs, work: Work) -> None:
-        a, y, z = _outputs(problem, work), work.given(problem.target), work.given(problem.z)
-        loss(problem.loss, Output(a, y, problem.names(work.notation), z, problem.activation), work)
+        z, a, y = work.array(problem.z), _outputs(problem, work), work.array(problem.target)
+        loss(problem.loss, z, a, y, problem.layer, problem.names(work.notation), work)
 
     def vet(self, problem: Outputs, values: Values, places: int) -> None:
         a = problem.a or values["a[1]"]
@@ -190,45 +172,50 @@ class LossValue(Calculation[Plan, Outputs]):
             raise Redraw("the loss is too small to show")
 
     def parts(self, problem: Outputs, kind: AnswerKind, notation: Notation) -> tuple[Part, ...]:
-        value = Part("loss", notation.loss, "the loss")
+        value = Part("loss", notation.loss, _("the loss"))
         if kind == "choice" or not problem.activation:
             return (value,)
-        words = "the outputs" if len(problem.z) > 1 else "the output"
+        words = ngettext("the output", "the outputs", len(problem.z))
         return Part("a[1]", problem.names(notation).a_vector, words), value
 
     def believable(self, problem: Outputs, values: Values) -> bool:
         return values["loss"][0] > 0
 
     def featured(self, problem: Outputs) -> dict[str, float]:
-        starred = (slip.LOG_TEN, slip.SUM_FOR_MEAN, slip.HALF_LOST)
-        return {mistake.name: 0.35 for mistake in starred} | {slip.MINUS_LOST.name: 0.08}
+        return {LOG_TEN.name: 0.35, SUM_FOR_MEAN.name: 0.35, HALF_LOST.name: 0.35, MINUS_LOST.name: 0.08}
 
     def wording(self, problem: Outputs, values: Values, notation: Notation) -> Wording:
-        names, stated, several = problem.names(notation), LOSSES[problem.loss], len(problem.target) > 1
-        formula, s = loss_formula(problem.loss, len(problem.target), notation), "s" if several else ""
+        names, stated, n = problem.names(notation), LOSSES[problem.loss], len(problem.target)
         start = f"{names.z_vector} = {row_tex(problem.z)}" if problem.z else f"{names.a_vector} = {row_tex(problem.a)}"
         numbers = Equations((start, f"{names.y_vector} = {row_tex(problem.target)}"))
-        has = f"A network has the {'pre-activation' if problem.z else 'output'}{s} and target{s} below."
-        rules = f"The loss is {stated.title}, ${formula}$."
-        why, formulas = [stated.why], [formula]
+        why, formulas = [notation.say(stated.why)], [loss_formula(problem.loss, n, notation)]
+        has = ngettext("A network has the output and target below.", "A network has the outputs and targets below.", n)
+        rules = _("The loss is %(loss)s, $%(formula)s$.", loss=_(stated.title), formula=formulas[0])
         if problem.z:
-            activation = say.activation_phrase(problem.layer, notation)
-            rules = f"Its output{s} ${names.a_vector}$ come{'' if several else 's'} from {activation}. {rules}"
-            why.insert(0, ACTIVATIONS[problem.activation].why)
-            formulas.insert(0, formula_of(problem.layer, notation))
+            has = ngettext(
+                "A network has the pre-activation and target below.",
+                "A network has the pre-activations and targets below.",
+                n,
+            )
+            named = {"a": names.a_vector, "f": activation_phrase(problem.layer, notation)}
+            source = ngettext(
+                "Its output $%(a)s$ comes from %(f)s.", "Its outputs $%(a)s$ come from %(f)s.", n, **named
+            )
+            rules = f"{source} {rules}"
+            why.insert(0, notation.say(ACTIVATIONS[problem.activation].why))
+            formulas.insert(0, activations.formula(problem.layer, notation))
         return Wording(
             stem=(Paragraph(f"{has} {rules}"), numbers),
             given=(numbers, Paragraph(rules)),
-            formula=(Paragraph(notation.write(" ".join(why))), Equations(tuple(formulas))),
+            formula=(Paragraph(" ".join(why)), Equations(tuple(formulas))),
             cue=notation.cue(stated.cue),
         )
 
 
-def _outputs(problem: Outputs, work: Work) -> Vector:
+def _outputs(problem: Outputs, work: Work) -> Array:
     if problem.a:
-        return work.given(problem.a)
-    a = activate(work.array(problem.z), problem.layer, problem.names(work.notation), work)
-    return work.result("a[1]", list(a))
+        return work.array(problem.a)
+    return work.result("a[1]", activate(work.array(problem.z), problem.layer, problem.names(work.notation), work))
 
 
 def _shares(count: int, numbers: Numbers, rng: Generator) -> Vector:

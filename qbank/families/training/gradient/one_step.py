@@ -4,14 +4,14 @@ from numpy.random import Generator
 
 from qbank.families.forward import neuron
 from qbank.maths.notation import Notation
-from qbank.maths.work import Values
-from qbank.networks import backward_mistakes as slip
-from qbank.networks import loss_mistakes, sums
+from qbank.maths.work import Values, Work
+from qbank.networks import cross_entropies, deltas, descent, losses, squared_errors, sums
 from qbank.networks import settings as shared
 from qbank.networks.activations import smooth
+from qbank.networks.deltas import ERROR_REVERSED, SLOPE_OF_Z, output_delta
+from qbank.networks.descent import bias_gradient, descend, weight_gradient
 from qbank.networks.levels import HUNDREDTHS, TENTHS, Level
-from qbank.networks.training import STEEP, Plan, Training, plan_of
-from qbank.networks.training_wording import extended
+from qbank.networks.training import STEEP, Plan, Training, extended, plan_of
 from qbank.questions.calculation import Wording
 from qbank.questions.network import Problem
 from qbank.questions.question import Difficulty
@@ -37,36 +37,38 @@ LEVELS: dict[Difficulty, Level] = {
 }
 
 
-class Gradient(Training):
-    name = "gradient"
-    summary = "one gradient-descent step on one neuron, through the chain rule"
+class OneStep(Training):
     settings = (shared.ACTIVATION, shared.ALPHA, shared.LR, shared.INPUTS, *shared.OF_INPUTS, *shared.OF_WEIGHTS)
-    mistakes = (
-        *(slip.ERROR_REVERSED, slip.GRADIENT_ADDED, slip.RATE_LEFT_OUT, slip.SLOPE_OF_Z, slip.STOPPED_AT_OUTPUT),
-        *(loss_mistakes.HALF_LOST, loss_mistakes.HALF_ADDED, slip.INPUT_LEFT_OUT, slip.WEIGHT_FOR_INPUT),
-        *(slip.ACTIVATED_TWICE, slip.OUTPUT_AS_SLOPE, slip.SLOPE_TWICE, slip.SIGMOID_SLOPE_USED, slip.TANH_SLOPE_USED),
-        *(slip.LOSS_FOR_ERROR, slip.TARGET_LEFT_OUT, slip.INPUTS_REVERSED, slip.RATE_TWICE, slip.CHANGE_ONLY),
-        *(slip.BIAS_NOT_UPDATED, loss_mistakes.LOG_TEN, loss_mistakes.MINUS_LOST),
+    borrows = (
+        *(*descent.MISTAKES, *deltas.MISTAKES, squared_errors.HALF_LOST, losses.HALF_ADDED),
+        *(cross_entropies.LOG_TEN, cross_entropies.MINUS_LOST),
         *(sums.BIAS_DROPPED, sums.BIAS_PER_INPUT, sums.SIGN_LOST, smooth.EXPONENT_SIGN),
     )
+
+    def usual(self, spec: Spec) -> tuple[str, ...]:
+        return ("squared_error",)
 
     def plan(self, spec: Spec, rng: Generator) -> Plan:
         level = LEVELS[spec.level]
         activation, loss = self.output_and_loss(spec, level.activations, False, rng)
         return plan_of((shared.INPUTS(spec) or INPUTS[spec.level], 1), (activation,), loss, level, spec, rng)
 
+    def solve(self, problem: Problem, work: Work) -> None:
+        delta = output_delta(problem, work)
+        db = bias_gradient(problem, 1, delta, work)
+        dW = weight_gradient(problem, 1, delta, work.array(problem.x), work)
+        descend(problem, 1, dW, db, work)
+
+    def featured(self, problem: Problem) -> dict[str, float]:
+        return {ERROR_REVERSED.name: 0.15, SLOPE_OF_Z.name: 0.25}
+
     def wording(self, problem: Problem, values: Values, notation: Notation) -> Wording:
         sign = "-" if notation.threshold else ""
-        return extended(
-            neuron.FAMILY.wording(problem, values, notation),
-            problem,
-            "A weight moves $<z>$, which moves $<a>$, which moves the loss. The chain rule multiplies the three rates.",
-            (rf"{notation.partial('w_{i}')} = \delta x_{{i}}", rf"{notation.partial(notation.b)} = {sign}\delta"),
-            notation.cue(
-                "Output minus target gives the delta its sign; delta times input is the gradient; step against it.",
-            ),
-            notation,
+        rules = rf"{notation.partial('w_{i}')} = \delta x_{{i}}", rf"{notation.partial(notation.b)} = {sign}\delta"
+        why = notation.say(
+            "A weight moves $<z>$, which moves $<a>$, which moves the loss. The chain rule multiplies the three rates."
         )
-
-
-FAMILY = Gradient()
+        cue = notation.cue(
+            "Output minus target gives the delta its sign; delta times input is the gradient; step against it."
+        )
+        return extended(neuron.FAMILY.wording(problem, values, notation), problem, why, rules, cue, notation)
