@@ -65,7 +65,8 @@ class FixedProblem(Fixed):
         solution = replace(posed.solution, cue=self.cue or posed.solution.cue)
         solution = replace(solution, model_answer=(*solution.model_answer, *self.explanation))
         caution = () if self._survives_rounding(posed, asked) else (Paragraph("Do not round until the last step."),)
-        return replace(posed, stem=(*self.text, *self.image, *posed.stem, *caution), solution=solution)
+        stem = (*self.text, *self.image, *posed.stem, *caution)
+        return replace(posed, stem=stem, plain_ask=posed.plain_ask and not caution, solution=solution)
 
     def _survives_rounding(self, posed: Question, spec: Spec) -> bool:
         """Whether rounding every step still earns the mark. A drawn problem that fails this is redrawn."""

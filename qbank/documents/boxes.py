@@ -6,9 +6,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from qbank.content.text import literal
+from qbank.documents.gaps import Gap
 from qbank.marking.verdict import Verdict, explanation, judge
-from qbank.questions.fields import AnswerField
-from qbank.questions.question import Part, Question
+from qbank.questions.fields import fields_of
+from qbank.questions.question import Question
 
 
 class Choice(Struct, frozen=True):
@@ -39,31 +40,31 @@ def options_of(question: Question) -> Menu:
     )
 
 
-def box_of(question: Question, field: AnswerField, entry: int = 0) -> Menu | NumberBox:
+def box_of(question: Question, gap: Gap) -> Menu | NumberBox:
     """The box for a named class, or for one number of a part."""
-    part, key = field.part, field.key
-    assert part is not None
-    if part.names:
-        verdicts = [judge(question, part, (Decimal(index),)) for index in range(len(part.names))]
+    field, part = fields_of(question)[gap.field], question.parts[gap.field]
+    if field.kind == "name":
+        verdicts = [judge(question, part, (Decimal(index),)) for index in range(len(field.options))]
         return Menu(
             tuple(
                 Choice(literal(name), verdict.right, "" if verdict.right else explanation(question, verdict))
-                for name, verdict in zip(part.names, verdicts, strict=True)
+                for name, verdict in zip(field.options, verdicts, strict=True)
             )
         )
-    tolerance, alone = field.tolerances[entry], _one_number(question, part, entry)
+    key, tolerance = gap.value(field.key), gap.value(field.tolerances)
+    # The question as if this number were the whole answer.
+    slips = tuple(replace(slip, values={part.name: (gap.value(slip.values[part.name]),)}) for slip in question.slips)
+    alone = replace(question, answer={part.name: (key,)}, slips=slips)
     part = replace(part, rounded=bool(tolerance), exact=())
     # A slip that leaves this number right is no mistake here. Slips that lie close together are diagnosed together.
-    verdicts_of = {value: judge(alone, part, (value,)) for slip in alone.slips for value in slip.values[part.name]}
+    wrong = dict.fromkeys(value for slip in slips for value in slip.values[part.name] if abs(value - key) > tolerance)
+    verdicts_of = {value: judge(alone, part, (value,)) for value in wrong}
     return NumberBox(
-        key[entry],
+        key,
         tolerance,
-        tuple((value, explanation(question, verdict)) for value, verdict in verdicts_of.items() if not verdict.right),
+        tuple(
+            (value, explanation(question, replace(verdict, near=verdict.near and gap.form == "entry")))
+            for value, verdict in verdicts_of.items()
+        ),
         explanation(question, Verdict(False)),
     )
-
-
-def _one_number(question: Question, part: Part, entry: int) -> Question:
-    """The question as if this number were the whole answer."""
-    slips = tuple(replace(slip, values={part.name: (slip.values[part.name][entry],)}) for slip in question.slips)
-    return replace(question, answer={part.name: (question.answer[part.name][entry],)}, slips=slips)

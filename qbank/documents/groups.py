@@ -1,14 +1,18 @@
-"""Pools for a platform whose questions have one field each. A slot with parts becomes a group for each part."""
+"""Pools for a platform whose questions have one box each. A slot with parts becomes a group for each part."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from math import lcm
+from fractions import Fraction
+from itertools import groupby
 
+from msgspec.structs import replace
+
+from qbank.content.language import _
+from qbank.documents.gaps import Gap, gaps_by_outline, outline_of, whole_weights
 from qbank.documents.online import Online, one_number, whole
 from qbank.documents.pools import Pool
-from qbank.questions.fields import fields_of, shared_out, worth_of
+from qbank.questions.fields import fields_of, shared_out
 from qbank.questions.question import Question
 
 
@@ -18,64 +22,58 @@ class Group:
     title: str
     points: Decimal
     versions: list[tuple[str, Online]]  # a student gets one, whichever they got in other groups
-    remark: str = ""  # on what is left unasked
+    remark: str = ""  # for the instructor, on what is left unasked
 
 
 def groups_of(pool: Pool) -> list[Group]:
     questions = [each.question for each in pool.versions]
-    shape, *others = set(map(_shape, questions))
-    if others or not _has_several_numbers(questions[0]):
+    by_outline = gaps_by_outline(questions)
+    gaps, *others = by_outline.values()
+    if others or len(gaps) < 2:
         # Versions whose parts do not line up cannot be split alike.
-        versions = [(each.name, _in_one_field(each.question, pool)) for each in pool.versions]
-        remark = "; those with parts ask for one number of the last" * any(map(_has_several_numbers, questions))
-        return [Group(pool, f"Question {pool.number}: {pool.topic}", pool.points, versions, remark)]
-
-    # Each group sets a student a new problem, so one number stands for its part. A lone problem is asked in full.
-    asked = [
-        (index, entry)
-        for index, (size, _) in enumerate(shape)
-        for entry in (range(size) if len(questions) == 1 else [_most_telling(questions, index)])
-    ]
-    groups = []
-    for (index, entry), points in zip(asked, _marks(questions[0], [index for index, _ in asked]), strict=True):
-        size, _ = shape[index]
-        label = fields_of(questions[0])[index].letter
-        label += f", entry {entry + 1} of {size}" if size > 1 else ""
         versions = [
-            (each.name, one_number(each.question, fields_of(each.question)[index], entry, pool.instructions))
+            (each.name, _in_one_box(each.question, by_outline[outline_of(each.question)], pool))
             for each in pool.versions
         ]
-        groups.append(Group(pool, f"Question {pool.number}{label}: {pool.topic}", points, versions))
+        remark = "; those with parts ask for one number of one part" * any(each[1:] for each in by_outline.values())
+        return [Group(pool, _title(pool, str(pool.number)), pool.points, versions, remark)]
+
+    # Each group sets a student a new problem, so one number stands for its part. A lone problem is asked in full.
+    asked = _one_for_each_field(questions, gaps) if questions[1:] else gaps
+    fields, groups = fields_of(questions[0], pool.number), []
+    for gap, points in zip(asked, shared_out(pool.points, whole_weights(asked)), strict=True):
+        field = fields[gap.field]
+        title = _title(pool, field.id, gap.entry + 1, field.size if gap.form == "entry" else 1)
+        versions = [(each.name, one_number(each.question, gap, pool.instructions)) for each in pool.versions]
+        groups.append(Group(pool, title, points, versions))
     return groups
 
 
-def _shape(question: Question) -> tuple[tuple[int, int], ...]:
-    """The size and the share of each part that is typed in."""
-    return tuple((field.size, field.share) for field in fields_of(question) if field.part)
+def _title(pool: Pool, number: str, entry: int = 1, entries: int = 1) -> str:
+    if entries == 1:
+        return _("Question %(number)s: %(topic)s", number=number, topic=pool.topic)
+    values = {"number": number, "entry": entry, "entries": entries, "topic": pool.topic}
+    return _("Question %(number)s, entry %(entry)s of %(entries)s: %(topic)s", **values)
 
 
-def _has_several_numbers(question: Question) -> bool:
-    return sum(size for size, _ in _shape(question)) > 1
+def _in_one_box(question: Question, gaps: Sequence[Gap], pool: Pool) -> Online:
+    if len(gaps) < 2:
+        return whole(question, gaps, pool.instructions)
+    last = min(reversed(_one_for_each_field([question], gaps)), key=lambda gap: gap.guessable)
+    return one_number(question, last, pool.instructions)
 
 
-def _in_one_field(question: Question, pool: Pool) -> Online:
-    if not _has_several_numbers(question):
-        return whole(question, pool.instructions)
-    return one_number(question, fields_of(question)[-1], _most_telling([question], -1), pool.instructions)
+def _one_for_each_field(versions: Sequence[Question], gaps: Sequence[Gap]) -> list[Gap]:
+    """The entry that cannot be guessed and that most mistakes spoil. All versions share it, to be equally hard."""
+    chosen = []
+    for _place, members in groupby(gaps, key=lambda gap: gap.field):
+        own = list(members)
+        best = max(reversed(own), key=lambda gap: (not gap.guessable, sum(_spoilt(each, gap) for each in versions)))
+        chosen.append(replace(best, weight=sum((gap.weight for gap in own), Fraction())))
+    return chosen
 
 
-def _most_telling(versions: Sequence[Question], index: int) -> int:
-    """The entry of a part that most mistakes spoil. It is one for all versions, to keep them equally hard."""
-    spoilt = [0] * _shape(versions[0])[index][0]
-    for question in versions:
-        part, field = question.parts[index], fields_of(question)[index]
-        for slip in question.slips:
-            for entry, tolerance in enumerate(field.tolerances):
-                spoilt[entry] += abs(slip.values[part.name][entry] - field.key[entry]) > tolerance
-    return max(reversed(range(len(spoilt))), key=spoilt.__getitem__)
-
-
-def _marks(question: Question, asked: list[int]) -> list[Decimal]:
-    """For each time that a part is asked. One that is asked several times shares its marks out."""
-    times, fields = Counter(asked), fields_of(question)
-    return shared_out(worth_of([question]), [fields[at].share * lcm(*times.values()) // times[at] for at in asked])
+def _spoilt(question: Question, gap: Gap) -> int:
+    field, name = fields_of(question)[gap.field], question.parts[gap.field].name
+    key, tolerance = gap.value(field.key), gap.value(field.tolerances)
+    return sum(abs(gap.value(slip.values[name]) - key) > tolerance for slip in question.slips)

@@ -1,25 +1,27 @@
 """Questions as an online quiz asks them: whole, or one number at a time."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 from msgspec.structs import replace
 
 from qbank.content.blocks import Block, Equations, Field, Paragraph, Picture
 from qbank.content.figures import Figure, NeuronDiagram
-from qbank.content.text import listed
+from qbank.content.language import _
 from qbank.core.numbers import plain
 from qbank.documents.boxes import Menu, NumberBox, box_of, options_of
+from qbank.documents.gaps import Gap
 from qbank.documents.scheme import marking_scheme
 from qbank.documents.solutions import slip_blocks, solution_blocks
-from qbank.maths.work import relation
 from qbank.questions.fields import AnswerField, fields_of
-from qbank.questions.question import Question
+from qbank.questions.question import Part, Question
+from qbank.questions.write_up import as_sentence, final_answer, request
 
 
-class Gaps(Struct, frozen=True):
-    """One part of a question that has several fields, laid out as its answer is."""
+class Cloze(Struct, frozen=True):
+    """One part of a question that has several boxes, laid out as its answer is."""
 
     label: str
-    share: int
     rows: tuple[tuple[Menu | NumberBox, ...], ...]
 
 
@@ -29,57 +31,94 @@ class Essay(Struct, frozen=True):
 
 class Online(Struct, frozen=True):
     stem: tuple[Block, ...]
-    answer: Menu | NumberBox | Essay | tuple[Gaps, ...]
+    answer: Menu | NumberBox | Essay | tuple[Cloze, ...]
     solution: tuple[Block, ...]
 
 
-def whole(question: Question, instructions: tuple[Block, ...]) -> Online:
-    stem, solution = _stem(question, instructions), _solution(question)
-    first, *others = fields = fields_of(question)
-    if first.kind == "choice":
+def whole(question: Question, gaps: Sequence[Gap], instructions: tuple[Block, ...]) -> Online:
+    fields, typed = fields_of(question), [_typed(question, gap) for gap in gaps if gap.form != "entry"]
+    stem, solution = _stem(question, instructions), _solution(question, *typed)
+    if fields[0].kind == "choice":
         return Online(stem, options_of(question), solution)
-    if first.kind == "mark":
-        (_, *scheme), slips = marking_scheme([question]), slip_blocks(question)  # its heading has a paper's number
+    if fields[0].kind == "mark":
+        scheme, slips = marking_scheme([question])[1:], slip_blocks(question)  # its heading has a paper's number
         return Online(stem, Essay((*scheme, *slips)), (*solution, *slips))
-    if not others and first.size == 1:
-        return Online(stem, box_of(question, first), solution)
-    return Online(stem, tuple(_gaps(question, field) for field in fields), solution)
+    if len(gaps) == 1:
+        return Online((*stem, *_how_to_type(question, gaps[0])), box_of(question, gaps[0]), solution)
+    by_field = [[gap for gap in gaps if gap.field == place] for place in range(len(fields))]
+    return Online(stem, tuple(_cloze(question, own) for own in by_field), solution)
 
 
-def one_number(question: Question, field: AnswerField, entry: int, instructions: tuple[Block, ...]) -> Online:
+def one_number(question: Question, gap: Gap, instructions: tuple[Block, ...]) -> Online:
     """One number of one part, as a question that stands alone. Its working stops before the parts that follow."""
-    part = field.part
-    assert part is not None
-    named, value = part.named, field.key[entry]
-    final = f"${part.symbol} {relation(not part.rounded)} {part.tex(question.answer[part.name])}$."
-    if field.size > 1:
-        row, column = divmod(entry, field.columns)
-        place = f"the entry in row {row + 1}, column {column + 1}" if part.columns else f"entry {entry + 1}"
-        named = f"{place} of {named}"
-        final = f"{final[:-1]}, so {place} is ${plain(value)}$."
+    field, part = fields_of(question)[gap.field], question.parts[gap.field]
+    named, final = part.named, final_answer((part,), question.answer)
+    if gap.form != "entry":
+        final += f" {_typed(question, gap)}"
+    elif field.size > 1:
+        named, found = _entry(field, part, gap.entry)
+        final += f" {found}"
 
-    everything, ask = listed([each.named for each in question.parts]), question.stem[-1]
-    if isinstance(ask, Paragraph) and ask.text.startswith(f"Find {everything}."):
-        rounding = "" if part.whole else ask.text.removeprefix(f"Find {everything}.")
-        stem = (*question.stem[:-1], Paragraph(f"Find {named}.{rounding}"))
+    if question.plain_ask:
+        ask = Paragraph(request(named, question.places if question.says_to_round and not part.whole else None))
+        stem = (*question.stem[:-1], ask)
     else:
-        stem = (*question.stem, Paragraph(f"{named}.", label="Here, give only"))
+        stem = (*question.stem, Paragraph(_("Here, give only %(part)s.", part=named)))
 
-    solution = replace(question.solution, find=f"{named[0].upper()}{named[1:]}.", final=final)
-    if later := question.parts[question.parts.index(part) + 1 :]:
+    solution = replace(question.solution, find=as_sentence(named), final=final)
+    if later := question.parts[gap.field + 1 :]:
         last = min(part.step, *(each.step - 1 for each in later))
         solution = replace(solution, steps=solution.steps[: max(last, 0)], model_answer=())
     return Online(
-        _stem(replace(question, stem=stem), instructions),
-        box_of(question, field, entry),
+        (*_stem(replace(question, stem=stem), instructions), *_how_to_type(question, gap)),
+        box_of(question, gap),
         _solution(replace(question, solution=solution)),
     )
 
 
-def _gaps(question: Question, field: AnswerField) -> Gaps:
-    assert field.part is not None
-    rows = field.in_rows([box_of(question, field, entry) for entry in range(field.size)])
-    return Gaps(f"{field.label} ${field.part.symbol} =$".lstrip(), field.share, rows)
+def _entry(field: AnswerField, part: Part, entry: int) -> tuple[str, str]:
+    """Its name, and a sentence that gives its value."""
+    value = f"${plain(field.key[entry])}$"
+    if not part.columns:
+        return (
+            _("entry %(entry)s of %(part)s", entry=entry + 1, part=part.named),
+            _("So entry %(entry)s is %(value)s.", entry=entry + 1, value=value),
+        )
+    place = {"row": entry // field.columns + 1, "column": entry % field.columns + 1}
+    return (
+        _("the entry in row %(row)s, column %(column)s of %(part)s", **place, part=part.named),
+        _("So the entry in row %(row)s, column %(column)s is %(value)s.", **place, value=value),
+    )
+
+
+def _how_to_type(question: Question, gap: Gap) -> tuple[Paragraph, ...]:
+    field, symbol = fields_of(question)[gap.field], f"${question.parts[gap.field].symbol}$"
+    if gap.form == "entry":
+        return ()
+    if gap.form == "sum":
+        return (Paragraph(_("Type the sum of the entries of %(symbol)s.", symbol=symbol)),)
+    if gap.form == "digits":
+        how = _("Type the entries of %(symbol)s in order as one string of digits, with no spaces.", symbol=symbol)
+    else:
+        entries = [f"u_{{{entry}}}" for entry in range(1, field.size + 1)]
+        total = " + ".join(f"{'' if n == 1 else n}{u}" for n, u in zip(gap.coefficients, entries, strict=True))
+        values = {"symbol": symbol, "entries": f"${', '.join(entries)}$", "total": f"${total}$"}
+        how = _("Write the entries of %(symbol)s as %(entries)s, and type the value of %(total)s.", **values)
+    return (Paragraph(f"{how} {_('Go row by row.')}" if field.rows > 1 and field.columns > 1 else how),)
+
+
+def _typed(question: Question, gap: Gap) -> str:
+    field, symbol = fields_of(question)[gap.field], f"${question.parts[gap.field].symbol}$"
+    value = plain(gap.value(field.key)).zfill(field.size if gap.form == "digits" else 0)
+    return _("For %(symbol)s, the number to type is %(value)s.", symbol=symbol, value=f"${value}$")
+
+
+def _cloze(question: Question, gaps: Sequence[Gap]) -> Cloze:
+    field, part = fields_of(question)[gaps[0].field], question.parts[gaps[0].field]
+    boxes = tuple(box_of(question, gap) for gap in gaps)
+    if how := _how_to_type(question, gaps[0]):
+        return Cloze(f"{field.label} {how[0].text}".lstrip(), (boxes,))
+    return Cloze(f"{field.label} ${part.symbol} =$".lstrip(), field.in_rows(boxes))
 
 
 def _stem(question: Question, instructions: tuple[Block, ...]) -> tuple[Block, ...]:
@@ -105,7 +144,8 @@ def _shared(figure: Figure, stem: tuple[Block, ...]) -> Figure:
     return replace(figure, inputs=symbols[0], weights=symbols[1], bias=symbols[2][0])
 
 
-def _solution(question: Question) -> tuple[Block, ...]:
+def _solution(question: Question, *remarks: str) -> tuple[Block, ...]:
     """It appears under the question, so it does not repeat it. Nor does it name a letter, which Canvas hides."""
-    blocks = solution_blocks(replace(question, options=()))
+    solution = replace(question.solution, final="\n".join((question.solution.final, *remarks)))
+    blocks = solution_blocks(replace(question, options=(), solution=solution))
     return tuple(each for each in blocks if not (isinstance(each, Field) and each.blocks is question.stem))

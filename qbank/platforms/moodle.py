@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from math import gcd, lcm
 
 from markupsafe import Markup as Safe
 
 from qbank.content.text import counted
 from qbank.core.numbers import plain
 from qbank.documents.boxes import Menu, NumberBox
-from qbank.documents.online import Essay, Gaps, Online, whole
+from qbank.documents.gaps import Gap, gaps_by_outline, outline_of, whole_weights
+from qbank.documents.online import Essay, Online, whole
 from qbank.documents.pools import Pool, Version
 from qbank.documents.quiz import Quiz, refuse, unmarkable
 from qbank.platforms.html import PlatformHtml, inert_words, xml_file
@@ -45,10 +45,7 @@ def export(quiz: Quiz) -> tuple[bytes, list[str]]:
     html, digits = PlatformHtml("@@PLUGINFILE@@/"), len(str(len(quiz.pools)))
     # Moodle sorts names as text. It gives a random question 1 mark, so the name says what to change that to.
     names = [f"Question {each.number:0{digits}}: {each.topic} ({counted(each.points, 'mark')})" for each in quiz.pools]
-    categories = [
-        (_category(name), pool, [_question(pool, version, html) for version in pool.versions])
-        for name, pool in zip(names, quiz.pools, strict=True)
-    ]
+    categories = [(_category(name), pool, _questions(pool, html)) for name, pool in zip(names, quiz.pools, strict=True)]
     front = _closed(html.blocks(quiz.front))
     files = {name: Safe(b64encode(data).decode()) for name, data in html.files().items()}
     top = _category(quiz.title)
@@ -56,9 +53,14 @@ def export(quiz: Quiz) -> tuple[bytes, list[str]]:
     return data, [f"{name}, {counted(len(questions), 'version')}" for name, _, questions in categories]
 
 
-def _question(pool: Pool, version: Version, html: PlatformHtml) -> _Question:
-    online = whole(version.question, pool.instructions)
-    stem = _closed(html.blocks(online.stem)) + _gaps(online, pool.points, html)
+def _questions(pool: Pool, html: PlatformHtml) -> list[_Question]:
+    gaps = gaps_by_outline([each.question for each in pool.versions])
+    return [_question(pool, each, gaps[outline_of(each.question)], html) for each in pool.versions]
+
+
+def _question(pool: Pool, version: Version, gaps: Sequence[Gap], html: PlatformHtml) -> _Question:
+    online = whole(version.question, gaps, pool.instructions)
+    stem = _closed(html.blocks(online.stem)) + _cloze(online, gaps, pool.points, html)
     name = f"Question {pool.number}, version {version.name}"
     scheme = html.blocks(online.answer.scheme) if isinstance(online.answer, Essay) else ""
     return _Question(name, _TYPES[type(online.answer)], online.answer, stem, html.blocks(online.solution), scheme)
@@ -75,22 +77,21 @@ def _closed(html: str) -> str:
     return _GAP_SYNTAX.sub("{ ", html)
 
 
-def _gaps(online: Online, points: Decimal, html: PlatformHtml) -> str:
+def _cloze(online: Online, gaps: Sequence[Gap], points: Decimal, html: PlatformHtml) -> str:
     if not isinstance(parts := online.answer, tuple):
         return ""
+    weights = iter(_weights(gaps, points))
     laid_out = [
-        (Safe(html.text(part.label)), [[Safe(gap(field, weight)) for field in row] for row in part.rows])
-        for part, weight in zip(parts, _weights(parts, points), strict=True)
+        (Safe(_closed(html.text(part.label))), [[Safe(gap(box, next(weights))) for box in row] for row in part.rows])
+        for part in parts
     ]
     return _GAPS.render("gaps.html.j2", None, parts=laid_out)
 
 
-def _weights(parts: Sequence[Gaps], points: Decimal) -> list[int]:
-    """Whole marks for each gap of each part. They keep the parts' shares and, where they can, add up to the points."""
-    sizes = [sum(map(len, part.rows)) for part in parts]
-    weights = [part.share * lcm(*sizes) // size for part, size in zip(parts, sizes, strict=True)]
-    weights = [weight // gcd(*weights) for weight in weights]
-    scale = Fraction(points) / sum(weight * size for weight, size in zip(weights, sizes, strict=True))
+def _weights(gaps: Sequence[Gap], points: Decimal) -> list[int]:
+    """Whole marks for each gap, which add up to the points where they can."""
+    weights = whole_weights(gaps)
+    scale = Fraction(points) / sum(weights)
     return [weight * int(scale) for weight in weights] if scale and scale.denominator == 1 else weights
 
 

@@ -132,6 +132,8 @@ class Question(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     parts: tuple[Part, ...] = ()
     slips: tuple[Slip, ...] = ()
     stem: tuple[Block, ...]
+    plain_ask: bool = False  # the stem's last block only lists the parts, so another request can take its place
+    says_to_round: bool = False
     figure: Figure | None = None
     solution: Solution
     fingerprint: str  # the same for two questions on the same numbers

@@ -19,6 +19,7 @@ from qbank.questions.solved import Solved, joined
 from qbank.questions.spec import Spec
 
 GUARD_DIGITS = (2, 3, 4, 6, 9, 13, 18, 30, 50)
+PARTS_ON_A_LINE = 3
 
 
 @dataclass(frozen=True)
@@ -46,11 +47,10 @@ def write_up(
     answers = {None: key} | {slip.mistake: slip.values for slip in slips}
 
     wanted = all_of([part.named for part in parts])
-    ask = wording.ask or _("Find %(parts)s.", parts=wanted)
     # Options that all stop short of the places need no word about rounding.
     short = offered and all(-int(v.as_tuple().exponent) < spec.places for v in joined(key))
-    if not short and not all(part.whole for part in parts):
-        ask = f"{ask} {rounding(spec.places)}"
+    says_to_round = not short and not all(part.whole for part in parts)
+    ask = request(wanted, spec.places if says_to_round else None, wording.ask)
     return Question(
         family=family.name,
         difficulty=spec.level,
@@ -62,18 +62,36 @@ def write_up(
         parts=parts,
         slips=tuple(slips),
         stem=(*wording.stem, Paragraph(ask)),
+        plain_ask=not wording.ask,
+        says_to_round=says_to_round,
         figure=wording.figure,
         solution=Solution(
             given=wording.given,
-            find=f"{wanted[0].upper()}{wanted[1:]}.",
+            find=as_sentence(wanted),
             formula=wording.formula,
             cue=wording.cue,
             steps=steps,
-            final=f"{answer_text(parts, key)}. {wording.remark}".strip(),
+            final=final_answer(parts, key, wording.remark),
         ),
         fingerprint=fingerprint(problem),
         mistakes={each.name: worded(each, solved.notation) for each in family.mistakes if each.name in answers},
     )
+
+
+def request(wanted: str, places: int | None, ask: str = "") -> str:
+    """What to find, unless `ask` says it in other words, and how to round."""
+    ask = ask or _("Find %(parts)s.", parts=wanted)
+    return ask if places is None else f"{ask} {rounding(places)}"
+
+
+def as_sentence(phrase: str) -> str:
+    return f"{phrase[0].upper()}{phrase[1:]}."
+
+
+def final_answer(parts: tuple[Part, ...], key: Values, remark: str = "") -> str:
+    if len(parts) <= PARTS_ON_A_LINE:
+        return f"{answer_text(parts, key)}. {remark}".strip()
+    return "\n".join([*(answer_text((part,), key) for part in parts), remark]).strip()
 
 
 def rounding(places: int) -> str:

@@ -1,0 +1,141 @@
+"""The numbers that an online quiz asks for, and what each is worth.
+
+On paper a vector is right only as a whole, and a 0 or a 1 counts only with the work behind it. A platform marks each
+box alone. So a vector whose entries can be guessed is asked as one number that needs them all, and any other box that
+can be guessed is worth little. This is settled for all versions at once, so it tells a student nothing about their own.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from decimal import Decimal, InvalidOperation
+from fractions import Fraction
+from math import gcd, lcm
+from typing import Any, Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from qbank.core.numbers import ZERO, Vector, trimmed
+from qbank.questions.fields import AnswerField, fields_of
+from qbank.questions.question import Question
+from qbank.questions.slips import is_class
+
+ROUND = frozenset(map(Decimal, ("-2", "-1", "0", "0.5", "1", "2")))
+OFTEN = Fraction(1, 4)  # of the versions: an entry that is round or copied in so many can be guessed
+LITTLE = Fraction(1, 10)  # of the points, for all such boxes together
+SHORT, MOST_DOUBLINGS, MOST_DIGITS = 4, 8, 12  # entries
+
+
+class Gap(Struct, frozen=True):
+    """One box. Its answer is the sum of a field's entries, each times a coefficient."""
+
+    field: int  # its place among the question's
+    coefficients: tuple[int, ...]
+    weight: Fraction  # a question's add up to 1
+    form: Literal["entry", "sum", "weighted", "digits"] = "entry"
+    guessable: bool = False
+
+    @property
+    def entry(self) -> int:
+        return self.coefficients.index(1)
+
+    def value(self, entries: Vector) -> Decimal:
+        if self.form == "entry":
+            return entries[self.entry]
+        return trimmed(sum((times * each for times, each in zip(self.coefficients, entries, strict=True)), ZERO))
+
+
+Outline = tuple[tuple[int, int, int], ...]
+
+
+def outline_of(question: Question) -> Outline:
+    """The shape and share of each field that is typed in. Versions with one outline are asked alike."""
+    return tuple((field.rows, field.columns, field.share) for field in fields_of(question) if field.part)
+
+
+def gaps_by_outline(versions: Sequence[Question]) -> dict[Outline, list[Gap]]:
+    alike: dict[Outline, list[Question]] = {}
+    for question in versions:
+        alike.setdefault(outline_of(question), []).append(question)
+    return {outline: _gaps(questions) if outline else [] for outline, questions in alike.items()}
+
+
+def _gaps(versions: Sequence[Question]) -> list[Gap]:
+    columns = list(zip(*map(fields_of, versions), strict=True))  # each field, in every version
+    printed = [set(_lists_in(question.problem_data)) for question in versions]
+    classes = [all(field.part and is_class(field.part, field.key) for field in column) for column in columns]
+    shares, gaps = sum(column[0].share for column in columns), []
+    for place, column in enumerate(columns):
+        field, rates = column[0], _guess_rates(column, printed)
+        weight, guessable = Fraction(field.share, shares), [classes[place] or rate >= OFTEN for rate in rates]
+        if classes[place]:
+            joined = all(classes)  # or else the marks can go to the parts that are worked out
+        elif field.part and field.part.whole:
+            joined = all(guessable)  # the 1 of a shape is always in one place, and the other size is enough
+        else:
+            joined = sum(rates) >= OFTEN * field.size
+            guessable = [joined] * field.size
+        if joined and field.size > 1:
+            gaps.append(_joined(versions, column, Gap(place, (1,) * field.size, weight, "sum"), classes[place]))
+            continue
+        for entry in range(field.size):
+            alone = tuple(int(each == entry) for each in range(field.size))
+            gaps.append(Gap(place, alone, weight / field.size, guessable=guessable[entry]))
+    return _with_little_for_guesses(gaps)
+
+
+def _guess_rates(column: Sequence[AnswerField], printed: Sequence[set[Vector]]) -> list[Fraction]:
+    """For each entry, how often it is a round number or stands at the same place in a list that is given."""
+    times = [0] * column[0].size
+    for field, lists in zip(column, printed, strict=True):
+        copied = [each for each in lists if len(each) == field.size > 1]
+        for entry, value in enumerate(field.key):
+            times[entry] += value in ROUND or any(each[entry] == value for each in copied)
+    return [Fraction(each, len(column)) for each in times]
+
+
+def _lists_in(data: Any) -> Iterator[Vector]:
+    """The lists of numbers in a problem's JSON data."""
+    if isinstance(data, list | tuple | dict):
+        members = list(data.values() if isinstance(data, dict) else data)
+        with suppress(InvalidOperation):
+            yield tuple(Decimal(str(each)) for each in members)
+        for each in members:
+            yield from _lists_in(each)
+
+
+def _joined(versions: Sequence[Question], column: Sequence[AnswerField], plain: Gap, are_classes: bool) -> Gap:
+    """The plain sum of the entries, unless that has few values or a known mistake would leave it right."""
+    size, entries = column[0].size, {value for field in column for value in field.key}
+    if are_classes and entries <= {0, 1} and size <= MOST_DIGITS:
+        return replace(plain, coefficients=tuple(10**power for power in reversed(range(size))), form="digits")
+    few = are_classes or (size <= SHORT and not any(value % 1 for value in entries))
+    if few or (size <= SHORT and any(map(_hides_a_mistake, versions, column, [plain] * len(column)))):
+        return replace(plain, coefficients=tuple(2 ** (at % MOST_DOUBLINGS) for at in range(size)), form="weighted")
+    return plain
+
+
+def _hides_a_mistake(question: Question, field: AnswerField, gap: Gap) -> bool:
+    part = field.part
+    assert part is not None
+    wrong = [slip.values[part.name] for slip in question.slips]
+    return any(
+        abs(gap.value(values) - gap.value(field.key)) <= gap.value(field.tolerances)
+        for values in wrong
+        if not part.accepts(values, field.key, question.places)
+    )
+
+
+def _with_little_for_guesses(gaps: list[Gap]) -> list[Gap]:
+    guessed = sum(gap.weight for gap in gaps if gap.guessable)
+    if not LITTLE < guessed < 1:
+        return gaps
+    scale = {True: LITTLE / guessed, False: (1 - LITTLE) / (1 - guessed)}
+    return [replace(gap, weight=gap.weight * scale[gap.guessable]) for gap in gaps]
+
+
+def whole_weights(gaps: Sequence[Gap]) -> list[int]:
+    """The least whole numbers in the same proportion."""
+    common = lcm(*(gap.weight.denominator for gap in gaps))
+    weights = [int(gap.weight * common) for gap in gaps]
+    return [weight // gcd(*weights) for weight in weights]

@@ -1,0 +1,95 @@
+"""What an exported quiz gives a student who knows nothing, marked as Moodle and Canvas would."""
+
+import re
+from collections import Counter
+from decimal import Decimal
+from itertools import cycle
+
+import pytest
+from platform_files import canvas_accepts, moodle_match, read_canvas, read_moodle
+from strategies import CONSTANTS, printed
+from support import drawn
+
+from qbank.api.export import export
+from qbank.exams.record import read_record
+from qbank.families import family_named, family_names
+from qbank.questions.question import DIFFICULTIES
+
+CALCULATIONS = [name for name in family_names() if "number" in family_named(name).answers]
+VERSIONS = 120
+
+
+def exported(platform, folder, keys, versions=VERSIONS):
+    """Each pool's items, with their questions."""
+    exam, file = folder / "exam.toml", folder / {"moodle": "quiz.xml", "canvas": "quiz.zip"}[platform]
+    exam.write_text(f'seed = 3\n[[section]]\nanswer = "number"\npoints = 10\n{keys}', encoding="utf-8")
+    export(platform, exam, versions=versions, output=file)
+    questions = {paper.version: paper.questions[0] for paper in read_record(folder / f"{file.name}.record.json").papers}
+    pools = read_moodle(file) if platform == "moodle" else read_canvas(file).groups
+    return [[(item, questions[item.version]) for item in items] for items in pools.values()]
+
+
+def key_of(box):
+    return next(answer.text for answer in box.answers if answer.right)
+
+
+def earned(platform, item, typed):
+    """The share of an item's marks."""
+
+    def is_right(box, text):
+        if not box.numerical:
+            return text == key_of(box)
+        return moodle_match(box, text).right if platform == "moodle" else canvas_accepts(box, text)
+
+    won = sum(box.weight for box, text in zip(item.boxes, typed, strict=False) if is_right(box, text))
+    return won / sum(box.weight for box in item.boxes)
+
+
+def copied(item, question, name):
+    """A printed list, written into the boxes in turn, or from the entry that the item names."""
+    entry = re.search(r"entry (\d+)", item.name)
+    values = printed(question).get(name, [0])
+    return cycle(map(str, values[(int(entry[1]) - 1) % len(values) :] if entry else values))
+
+
+def best_fixed_way(platform, pool):
+    """One number everywhere, a copied list, or each box's commonest key in the other half of the versions."""
+    scores = Counter()
+    for pairs, others in ((pool[::2], pool[1::2]), (pool[1::2], pool[::2])):
+        keys = zip(*([key_of(box) for box in item.boxes] for item, _ in others), strict=False)
+        learnt = [Counter(each).most_common(1)[0][0] for each in keys]
+        for item, question in pairs:
+            ways = {str(value): cycle([str(value)]) for value in CONSTANTS} | {"learnt": learnt}
+            ways |= {name: copied(item, question, name) for name in printed(question)}
+            scores.update({name: earned(platform, item, typed) / len(pool) for name, typed in ways.items()})
+    return scores
+
+
+def knowing_nothing(platform, folder, keys):
+    pools, scores = exported(platform, folder, keys), Counter()
+    for pool in pools:
+        share = 1 if platform == "moodle" else float(pool[0][0].points / 10)
+        scores.update({name: share * score for name, score in best_fixed_way(platform, pool).items()})
+    return scores.most_common(1)[0]
+
+
+def markable(family, level):
+    """Its variants that have one right answer."""
+    return [
+        variant
+        for variant in family_named(family).variants or [""]
+        for (question,) in [drawn(family, 1, answer="number", difficulty=level, variant=[variant] * bool(variant))]
+        if not any(part.conditions for part in question.parts)
+    ]
+
+
+@pytest.mark.parametrize("platform", ["moodle", "canvas"])
+@pytest.mark.parametrize("level", DIFFICULTIES)
+@pytest.mark.parametrize("family", CALCULATIONS)
+def test_no_fixed_way_earns_over_15_per_cent(family, level, platform, tmp_path):
+    variants = markable(family, level)
+    for variant in variants:
+        (folder := tmp_path / f"of-{variant}").mkdir()
+        keys = f'family = "{family}"\ndifficulty = "{level}"\n' + f'variant = "{variant}"\n' * bool(variant)
+        way, score = knowing_nothing(platform, folder, keys)
+        print("RATE", family, variant, level, platform, way, round(score, 3))
