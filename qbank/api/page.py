@@ -7,6 +7,7 @@ from typing import Any
 
 from qbank.api._context import own_context
 from qbank.build.folder import DEFAULT_PARENT, writing_to
+from qbank.content.language import N_, _
 from qbank.core import limits
 from qbank.core.errors import QbankError
 from qbank.exams.record import checked_words
@@ -17,7 +18,7 @@ from qbank.questions.conventions import spec_of
 from qbank.questions.question import Question
 from qbank.render.html.page import SIGNATURE, practice_page
 
-TITLE = "Neural networks: practice"
+TITLE = N_("Neural networks: practice")
 USUAL_COUNT = 306  # 17 at each level of the six usual topics
 USUAL_FILE = DEFAULT_PARENT / "practice.html"
 
@@ -42,7 +43,7 @@ def page(
     **constraints: Any,
 ) -> Page:
     """Write a page that needs no other file and no network. The arguments are the options of `qbank page`."""
-    title = checked_words("the title", title.strip() or TITLE, limits.TITLE)
+    title = checked_words("the title", _(TITLE) if title.strip() in ("", TITLE) else title.strip(), limits.TITLE)
     topics, file = chosen_topics(families, spec_of(constraints), bank, tag), Path(output)
     limits.within("the number of questions", count, len(topics) if families else 1, limits.QUESTIONS)
     if file.is_dir():

@@ -9,6 +9,7 @@ from qbank.build.earlier import earlier_in
 from qbank.build.folder import output_folder
 from qbank.build.papers import Build, Job, build
 from qbank.build.printing import printing_of
+from qbank.content.language import N_, _
 from qbank.core import limits
 from qbank.core.workers import workers
 from qbank.exams.choosing import with_own
@@ -18,7 +19,7 @@ from qbank.exams.streams import new_seed
 from qbank.families import family_named
 from qbank.questions.conventions import spec_of
 
-TITLE = "Neural networks: practice sheet"
+TITLE = N_("Neural networks: practice sheet")
 
 
 @own_context
@@ -43,7 +44,7 @@ def sheet(
     spec, printing = spec_of(constraints), printing_of(format, engine, templates)
     seed = new_seed() if seed is None else seed
     head = Record(
-        title=checked_words("the title", title.strip() or TITLE, limits.TITLE),
+        title=checked_words("the title", _(TITLE) if title.strip() in ("", TITLE) else title.strip(), limits.TITLE),
         seed=seed,
         paper_size=paper_size_named(paper),
         large_print=large_print,

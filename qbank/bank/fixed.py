@@ -12,6 +12,7 @@ from qbank.bank.entries import Entry, WrongOption, at
 from qbank.bank.own import OwnQuestion
 from qbank.bank.prose import checked_text
 from qbank.content.blocks import Paragraph
+from qbank.content.language import _
 from qbank.core import limits
 from qbank.core.errors import QbankError
 from qbank.core.numbers import ARITHMETIC
@@ -64,7 +65,7 @@ class FixedProblem(Fixed):
                 posed = self.calculation.pose(problem, asked)  # nobody asked for a choice, and a number will do
         solution = replace(posed.solution, cue=self.cue or posed.solution.cue)
         solution = replace(solution, model_answer=(*solution.model_answer, *self.explanation))
-        caution = () if self._survives_rounding(posed, asked) else (Paragraph("Do not round until the last step."),)
+        caution = () if self._survives_rounding(posed, asked) else (Paragraph(_("Do not round until the last step.")),)
         stem = (*self.text, *self.image, *posed.stem, *caution)
         return replace(posed, stem=stem, plain_ask=posed.plain_ask and not caution, solution=solution)
 
@@ -108,9 +109,9 @@ class InWords(Fixed):
         text = checked_text(wrong.text)
         if not text or any(text == option.text for option in self.options):
             raise QbankError("this option is empty, or is the same as another. Change it or leave it out.")
-        advice = checked_text(wrong.advice) or f"The right answer is: {self.right}"
+        advice = checked_text(wrong.advice) or _("The right answer is: %(answer)s", answer=self.right)
         self.options.append(Option("", {}, name, text))
-        self.mistakes += (Mistake(name, checked_text(wrong.label) or f"chose “{text}”", advice),)
+        self.mistakes += (Mistake(name, checked_text(wrong.label) or _("chose “%(option)s”", option=text), advice),)
 
     def plan(self, spec: Spec, rng: Generator) -> Question:
         kind = self.kind(spec)
@@ -123,7 +124,9 @@ class InWords(Fixed):
             answer={},
             options=tuple(self.options) if kind == "choice" else (),
             stem=(*self.text, *self.image),
-            solution=Solution(cue=self.cue, model_answer=self.explanation, final=self.right or "See the model answer."),
+            solution=Solution(
+                cue=self.cue, model_answer=self.explanation, final=self.right or _("See the model answer.")
+            ),
             fingerprint=fingerprint(("own", self.name)),
             mistakes={mistake.name: mistake for mistake in self.mistakes},
         )

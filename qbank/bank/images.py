@@ -5,6 +5,7 @@ from io import BytesIO
 from pathlib import Path, PureWindowsPath
 
 from qbank.content.blocks import Image
+from qbank.content.language import _
 from qbank.core.errors import QbankError
 from qbank.core.reading import read_bytes
 
@@ -22,7 +23,7 @@ def read_image(path: Path, alt: str, width: Decimal | None) -> Image:
     data, is_jpeg, (across, down) = _saved_afresh(read_bytes(path), path.name)
     wanted = min(USUAL_WIDTH, across * MM_PER_PIXEL) if width is None else float(width)
     shown = round(min(wanted, TALLEST * across / down), 1)
-    described = " ".join(filter(str.isprintable, alt.split()))[:LONGEST_ALT] or "Figure for this question"
+    described = " ".join(filter(str.isprintable, alt.split()))[:LONGEST_ALT] or _("Figure for this question")
     return Image(data, "jpg" if is_jpeg else "png", described, shown)
 
 

@@ -14,6 +14,7 @@ from qbank.bank.recipe import EFFORT, Drawn, Effort, Recipe
 from qbank.bank.tex import checked_maths
 from qbank.bank.variables import PLACEHOLDER, filled, placeholders, usual_symbol
 from qbank.content.blocks import Equations
+from qbank.content.language import _
 from qbank.content.text import counted
 from qbank.core import limits
 from qbank.core.errors import QbankError, unknown
@@ -49,8 +50,10 @@ class Parametrised(OwnQuestion[Effort | None], Calculation[Effort | None, Drawn]
         self.titles, self.words = dict[str, str](), dict[str, str]()
         for number, (name, step) in enumerate(self.steps.items(), 1):
             with at(f"step {number}"):
-                self.titles[name] = _unchanging(step.title) or f"Work out ${self.symbols[name]}$."
-                self.words[name] = _unchanging(step.words) or "the value of"
+                self.titles[name] = _unchanging(step.title) or _(
+                    "Work out %(symbol)s.", symbol=f"${self.symbols[name]}$"
+                )
+                self.words[name] = _unchanging(step.words) or _("the value of")
         self.formulas = tuple(f"{self.symbols[name]} = {step.tex(self.symbols)}" for name, step in recipe.steps.items())
         with at("find"):
             self.asked = self._asked(entry.find)
@@ -86,7 +89,9 @@ class Parametrised(OwnQuestion[Effort | None], Calculation[Effort | None, Drawn]
         formula = Formula(typed.formula, known)
         label = _unchanging(typed.label) or name.replace("_", " ")
         right = self.formulas[list(self.steps).index(step)]
-        advice = _unchanging(typed.advice) or f"The slip: {label}. The step is ${right}$."
+        advice = _unchanging(typed.advice) or _(
+            "The slip: %(slip)s. The step is %(step)s.", slip=label, step=f"${right}$"
+        )
         self.mistakes += (mistake := Mistake(name, label, advice),)
         self.slips[step].append((mistake, formula))
 

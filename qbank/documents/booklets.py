@@ -1,6 +1,7 @@
 """The files of a record: questions, key and solutions."""
 
 from qbank.content.blocks import Block
+from qbank.content.language import _
 from qbank.content.text import literal
 from qbank.documents import exam
 from qbank.documents.document import LARGE_PRINT, USUAL_PRINT, Booklet, Document, Layout, brief
@@ -43,18 +44,20 @@ def _questions(record: Record, paper: Paper) -> Document:
     if record.exam:
         return exam.exam_paper(record.title, record.exam, paper, layout)
     items = tuple(question_item(str(number), each, layout) for number, each in enumerate(paper.questions, 1))
-    return Document(title=title, fields=(("Name", ""), ("Date", "")), footer=brief(record.title), blocks=items)
+    return Document(title=title, fields=((_("Name"), ""), (_("Date"), "")), footer=brief(record.title), blocks=items)
 
 
 def _key(record: Record, paper: Paper) -> Document:
     scheme = marking_scheme(paper.questions) if record.exam else ()
     table = key_table(paper.questions, marks=record.exam is not None)
-    return _for_markers(record, paper, "Key", f"Key, seed {record.seed}", table, *scheme)
+    return _for_markers(record, paper, _("Key"), _("Key, seed %(seed)s", seed=record.seed), table, *scheme)
 
 
 def _solutions(record: Record, paper: Paper) -> Document:
     blocks = [block for number, each in enumerate(paper.questions, 1) for block in numbered_solution(str(number), each)]
-    return _for_markers(record, paper, "Worked solutions", f"{brief(record.title)}: solutions", *blocks)
+    return _for_markers(
+        record, paper, _("Worked solutions"), _("%(title)s: solutions", title=brief(record.title)), *blocks
+    )
 
 
 def _for_markers(record: Record, paper: Paper, subtitle: str, footer: str, *blocks: Block) -> Document:

@@ -8,8 +8,10 @@ from msgspec.structs import replace
 
 from qbank.bank.prose import checked_blocks
 from qbank.content.blocks import Block, Equations, Heading, Item, Paragraph
-from qbank.content.text import counted, literal
+from qbank.content.language import _
+from qbank.content.text import literal
 from qbank.documents.document import Document, Layout, brief
+from qbank.documents.labels import date_label, duration_label, marks_label
 from qbank.documents.questions import question_item
 from qbank.exams.record import Front, Paper
 from qbank.questions.fields import fields_of, worth_of
@@ -25,15 +27,20 @@ def exam_paper(title: str, front: Front, paper: Paper, layout: Layout) -> Docume
         questions = dict(islice(numbered, section.count))
         # After a heading, a section without one would seem to belong to it.
         if headed := headed or bool(section.title or section.instructions):
-            blocks.append(Heading(literal(section.title) or f"Section {place}", marks(questions.values())))
+            heading = literal(section.title) or _("Section %(number)s", number=place)
+            blocks.append(Heading(heading, marks(questions.values())))
         blocks += _prose(section.instructions)
         blocks += [_with_marks(question_item(str(number), each, layout), each) for number, each in questions.items()]
     student = paper.student
+    details = (literal(front.course), date_label(front.date), duration_label(front.duration), marks(paper.questions))
     return Document(
         title=literal(title),
         subtitle="" if student else whose(paper),
-        details=(*map(literal, filter(None, (front.course, front.date, front.duration))), marks(paper.questions)),
-        fields=(("Name", literal(student.name) if student else ""), ("ID", literal(student.id) if student else "")),
+        details=tuple(filter(None, details)),
+        fields=(
+            (_("Name"), literal(student.name) if student else ""),
+            (_("ID"), literal(student.id) if student else ""),
+        ),
         footer=f"{whose(paper)} · {brief(title)}",
         blocks=tuple(blocks),
         appendix=formula_sheet(front, paper),
@@ -41,12 +48,12 @@ def exam_paper(title: str, front: Front, paper: Paper, layout: Layout) -> Docume
 
 
 def whose(paper: Paper) -> str:
-    version = f"Version {brief(paper.version)}"
+    version = _("Version %(version)s", version=brief(paper.version))
     return f"{version} · {brief(paper.student.name)}" if paper.student and paper.student.name else version
 
 
 def marks(questions: Iterable[Question]) -> str:
-    return counted(worth_of(questions), "mark")
+    return marks_label(worth_of(questions))
 
 
 def formula_sheet(front: Front, paper: Paper) -> tuple[Block, ...]:
@@ -57,7 +64,7 @@ def formula_sheet(front: Front, paper: Paper) -> tuple[Block, ...]:
         # In an instructor's own question, the formula may be the very thing that is asked.
         asked = [each for _, each in sorted(paper.by_slot().items()) if front.formula_sheet and not each.source]
         blocks = _formulas_of(asked)
-    return (Heading("Formula sheet"), *blocks) if blocks else ()
+    return (Heading(_("Formula sheet")), *blocks) if blocks else ()
 
 
 def _formulas_of(questions: Iterable[Question]) -> tuple[Equations, ...]:

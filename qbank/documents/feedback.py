@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from qbank.content.blocks import Block, Field, Heading, Paragraph, Table
+from qbank.content.language import _
 from qbank.content.text import literal
 from qbank.documents.document import Booklet, Document, Layout
 from qbank.documents.key import answer_cell
+from qbank.documents.labels import question_label
 from qbank.documents.questions import question_item
 from qbank.documents.solutions import solution_blocks
 from qbank.exams.record import Record
@@ -24,12 +26,12 @@ def feedback_booklet(name: str, record: Record, script: Script, practice: Sequen
         if marked.score < marked.out_of:
             blocks += _review(marked)
     blocks += _practice(practice, layout)
-    fields = (("Name", literal(student.name)), ("ID", literal(student.id)), ("Score", _out_of(script)))
+    fields = ((_("Name"), literal(student.name)), (_("ID"), literal(student.id)), (_("Score"), _out_of(script)))
     document = Document(
         title=title,
-        subtitle="Feedback",
+        subtitle=_("Feedback"),
         fields=tuple(field for field in fields if field[1]),
-        footer=f"{title}: feedback",
+        footer=_("%(title)s: feedback", title=title),
         blocks=tuple(blocks),
     )
     return Booklet(name, layout, (document,))
@@ -43,15 +45,19 @@ def _summary(script: Script) -> Table:
     counted = {marked.number: marked for marked in script.marked}
     rows: list[tuple[str, ...]] = []
     for number in range(1, len(script.paper.questions) + 1):
-        rows += _rows(counted[number]) if number in counted else [(str(number), "", "", "not counted", "")]
-    return Table(("No.", "Your answer", "Right answer", "Comment", "Marks"), tuple(rows), (0.06, 0.28, 0.28, 0.28, 0.1))
+        rows += _rows(counted[number]) if number in counted else [(str(number), "", "", _("not counted"), "")]
+    return Table(
+        (_("No."), _("Your answer"), _("Right answer"), _("Comment"), _("Marks")),
+        tuple(rows),
+        (0.06, 0.28, 0.28, 0.28, 0.1),
+    )
 
 
 def _rows(marked: Marked) -> Iterator[tuple[str, ...]]:
     """A row for each part, with the question's marks on the first."""
     question, marks = marked.question, _out_of(marked)
     if is_hand_marked(question):
-        yield str(marked.number), "", "", "marked by your instructor", marks
+        yield str(marked.number), "", "", _("marked by your instructor"), marks
         return
     for answer in marked.answers:
         if answer.field.part:
@@ -65,7 +71,7 @@ def _rows(marked: Marked) -> Iterator[tuple[str, ...]]:
 def _written(question: Question, answer: Answer, brief: bool = False) -> str:
     part, values = answer.field.part, answer.cell.values
     if not values:
-        words = "a wrong answer" if answer.outcome == "wrong" else "blank"
+        words = _("a wrong answer") if answer.outcome == "wrong" else _("blank")
         return f"${part.symbol}$: {words}" if part else words
     if part:
         return f"${part.symbol} = {part.tex(values)}$"
@@ -76,13 +82,18 @@ def _written(question: Question, answer: Answer, brief: bool = False) -> str:
 def _comment(question: Question, answer: Answer) -> str:
     if answer.slips:
         return question.mistakes[answer.slips[0].mistake].label
-    comments = {"carried": "error carried forward", "guessed": "no work leads to it", "blank": "not answered"}
-    return comments.get(answer.outcome, answer.outcome)
+    return {
+        "right": _("right"),
+        "carried": _("error carried forward"),
+        "guessed": _("no work leads to it"),
+        "wrong": _("wrong"),
+        "blank": _("not answered"),
+    }[answer.outcome]
 
 
 def _review(marked: Marked) -> Iterator[Block]:
     question = marked.question
-    yield Heading(f"Question {marked.number}", _out_of(marked))
+    yield Heading(question_label(marked.number), _out_of(marked))
     told: set[str] = set()
     answers = [each for each in marked.answers if each.outcome not in ("right", "marked")]
     remarks = [
@@ -93,27 +104,30 @@ def _review(marked: Marked) -> Iterator[Block]:
     asked = 2 if question.solution.find else 1
     yield from working[:asked]
     if remarks:
-        yield Field("Your answer", tuple(remarks))
+        yield Field(_("Your answer"), tuple(remarks))
     yield from working[asked:]
 
 
 def _remark(question: Question, answer: Answer, told: set[str]) -> str:
     if answer.outcome == "carried":
-        return "This follows from your earlier answer, so it earns its marks."
+        return _("This follows from your earlier answer, so it earns its marks.")
     if answer.outcome == "guessed":
-        return "This is right, but it could be guessed, so it earns marks only with the part that it comes from."
+        return _("This is right, but it could be guessed, so it earns marks only with the part that it comes from.")
     if not answer.cell.values:
         return ""
     if not answer.slips:
         step = answer.field.part.step if answer.field.part and not answer.failure else 0
-        return explanation(question, answer.verdict) + (f" It is reached at step {step} below." if step else "")
+        where = _("It is reached at step %(step)s below.", step=step) if step else ""
+        return f"{explanation(question, answer.verdict)} {where}".rstrip()
     slip = answer.slips[0]
     if slip.mistake in told:
-        return "This comes from the same slip."
+        return _("This comes from the same slip.")
     told.add(slip.mistake)
     steps = question.solution.steps
-    where = f" It happens at step {slip.step}: “{steps[slip.step - 1].title}”" if 0 < slip.step <= len(steps) else ""
-    return explanation(question, answer.verdict) + where
+    said = [explanation(question, answer.verdict)]
+    if 0 < slip.step <= len(steps):
+        said.append(_("It happens at step %(step)s: “%(title)s”", step=slip.step, title=steps[slip.step - 1].title))
+    return " ".join(said)
 
 
 def _practice(practice: Sequence[Practice], layout: Layout) -> Iterator[Block]:
@@ -121,9 +135,10 @@ def _practice(practice: Sequence[Practice], layout: Layout) -> Iterator[Block]:
         return
     answers: list[tuple[str, str]] = []
     for each in practice:
-        yield Heading(f"Practice: {each.mistake.label}")
+        yield Heading(_("Practice: %(slip)s", slip=each.mistake.label))
         for question in each.questions:
-            answers.append((f"P{len(answers) + 1}", answer_cell(question).replace("\n", ", ")))
-            yield question_item(answers[-1][0], question, layout)
-    yield Heading("Answers to the practice questions")
+            number = _("P%(number)s", number=len(answers) + 1)
+            answers.append((number, answer_cell(question).replace("\n", ", ")))
+            yield question_item(number, question, layout)
+    yield Heading(_("Answers to the practice questions"))
     yield from (Paragraph(answer, label=f"{number}.") for number, answer in answers)

@@ -1,6 +1,7 @@
 """The key: one compact table."""
 
 from qbank.content.blocks import Table
+from qbank.content.language import _, one_of
 from qbank.content.text import row_tex
 from qbank.questions.fields import fields_of, part_fields
 from qbank.questions.question import Question, answer_text
@@ -10,11 +11,11 @@ MOST_SLIPS = 6
 
 def key_table(questions: tuple[Question, ...], marks: bool = False) -> Table:
     rows = [(str(number), answer_cell(each), slips_cell(each)) for number, each in enumerate(questions, 1)]
-    header = ("No.", "Answer", "If they chose or wrote this, they did that")
+    header = (_("No."), _("Answer"), _("If they chose or wrote this, they did that"))
     if not marks:
         return Table(header, tuple(rows), widths=(0.06, 0.34, 0.6))
     marked = tuple((*row, _marks_cell(each)) for row, each in zip(rows, questions, strict=True))
-    return Table((*header, "Marks"), marked, widths=(0.06, 0.32, 0.51, 0.11))
+    return Table((*header, _("Marks")), marked, widths=(0.06, 0.32, 0.51, 0.11))
 
 
 def _marks_cell(question: Question) -> str:
@@ -40,7 +41,7 @@ def slips_cell(question: Question) -> str:
         wrong = [(f"({option.label})", option.mistake) for option in question.options if option.mistake]
         return "; ".join(f"{label}\u00a0{question.mistakes[name].label}" for label, name in wrong)
     return "\n".join(
-        f"{written}: {' or '.join(question.mistakes[name].label for name in names)}"
+        f"{written}: {one_of([question.mistakes[name].label for name in names])}"
         for written, names in wrong_answers(question, MOST_SLIPS)
     )
 

@@ -7,9 +7,10 @@ from decimal import Decimal
 
 from qbank.bank.prose import checked_blocks
 from qbank.content.blocks import Block
+from qbank.content.language import _
 from qbank.exams.record import Record
 from qbank.questions.fields import worth_of
-from qbank.questions.question import Question
+from qbank.questions.question import Question, topic_name
 
 
 @dataclass(frozen=True)
@@ -31,8 +32,9 @@ class Pool:
 
     @property
     def topic(self) -> str:
-        first, *others = dict.fromkeys(_origin(each.question) for each in self.versions)
-        return f"{first} and others" if others else first
+        questions = [each.question for each in self.versions]
+        first, *others = dict.fromkeys(each.source or topic_name(each.family) for each in questions)
+        return _("%(topic)s and others", topic=first) if others else first
 
 
 def pools(record: Record) -> list[Pool]:

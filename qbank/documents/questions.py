@@ -6,6 +6,7 @@ from msgspec import json
 
 from qbank.content.blocks import AnswerSpace, Block, Equations, Item, Options, Paragraph, Picture
 from qbank.content.diagrams import draw
+from qbank.content.language import _
 from qbank.content.text import tex_width, text_width
 from qbank.documents.document import USUAL_PRINT, Layout
 from qbank.questions.fields import part_fields
@@ -56,7 +57,8 @@ def _answer_space(question: Question, layout: Layout) -> list[Block]:
     for field, part in zip(part_fields(question), question.parts, strict=True):
         name, rows = f"{field.label} ${part.symbol}".lstrip(), field.rows if field.columns > 1 else 1
         if 1 < rows <= MOST_ROWS:
-            groups += [[f"{name}$, row 1:", *(f"row {row}:" for row in range(2, rows + 1))], []]
+            first = _("%(part)s, row 1:", part=f"{name}$")
+            groups += [[first, *(_("row %(row)s:", row=row) for row in range(2, rows + 1))], []]
         else:
             groups[-1].append(f"{name} =$")
         longest = max(longest, field.size // rows)

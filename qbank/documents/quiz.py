@@ -24,12 +24,18 @@ class Quiz:
 
 def quiz_of(record: Record) -> Quiz:
     assert record.exam is not None
-    duration = _DURATION.fullmatch(record.exam.duration.strip())
-    minutes = 60 * int(duration[1] or 0) + int(duration[2] or 0) if duration else 0
     found = pools(record)
     everything = Paper("", None, tuple(each.question for pool in found for each in pool.versions))
     front = (*checked_blocks(record.exam.instructions), *formula_sheet(record.exam, everything))
-    return Quiz(record.title, front, minutes, found)
+    return Quiz(record.title, front, _minutes(record.exam.duration.strip()), found)
+
+
+def _minutes(duration: str) -> int:
+    """From the instructor's own words."""
+    if duration.isdecimal():
+        return int(duration)
+    found = _DURATION.fullmatch(duration)
+    return 60 * int(found[1] or 0) + int(found[2] or 0) if found else 0
 
 
 def unmarkable(pool: Pool) -> str:

@@ -7,8 +7,9 @@ from decimal import Decimal
 from msgspec.structs import replace
 
 from qbank.content.blocks import Block, Heading, Paragraph, Steps
-from qbank.content.text import counted
+from qbank.content.language import _
 from qbank.core.numbers import ZERO, trimmed
+from qbank.documents.labels import marks_label
 from qbank.questions.fields import shared_out, worth_of
 from qbank.questions.question import Question
 
@@ -31,10 +32,10 @@ def marking_scheme(questions: Sequence[Question]) -> list[Block]:
     for number, question in enumerate(questions, 1):
         if question.kind != "written":
             continue
-        solution, total = question.solution, counted(worth_of([question]), "mark")
+        solution, total = question.solution, marks_label(worth_of([question]))
         by_step = bool(solution.steps and question.parts)
-        aside = f"{total}; each bracket covers the steps since the last" if by_step else total
-        blocks += [Heading(f"Marking question {number}", aside), *solution.model_answer]
+        aside = _("%(marks)s; each bracket covers the steps since the last", marks=total) if by_step else total
+        blocks += [Heading(_("Marking question %(number)s", number=number), aside), *solution.model_answer]
         if by_step:
             steps = (
                 replace(step, title=f"{step.title} [{mark}]") if mark else step
@@ -42,5 +43,5 @@ def marking_scheme(questions: Sequence[Question]) -> list[Block]:
             )
             blocks.append(Steps(tuple(steps)))
         else:
-            blocks.append(Paragraph(solution.final, "For full marks:"))
+            blocks.append(Paragraph(solution.final, _("For full marks:")))
     return blocks

@@ -169,10 +169,10 @@ def _as_text(key: str, value: Any) -> Any:
     """Words that the file may give as a TOML date, a number of minutes or a list of paragraphs."""
     if key == "section" and isinstance(value, list):
         return list(map(_with_text, value))
-    if isinstance(value, date):
-        return f"{value.day} {value:%B %Y}" + f", {value:%H:%M}" * isinstance(value, datetime)
+    if isinstance(value, date):  # it is put into the students' language when it is printed
+        return f"{value:%Y-%m-%dT%H:%M}" if isinstance(value, datetime) else value.isoformat()
     if key == "duration" and str(value).isdigit():
-        return f"{value} minutes"
+        return str(value)
     if key in ("instructions", "formula_sheet") and isinstance(value, list):
         return "\n\n".join(map(str, value))
     if key == "formula_sheet" and str(value).lower() in ("true", "false"):

@@ -2,10 +2,16 @@
 
 from msgspec import Struct
 
+from qbank.content.language import N_, _
 from qbank.core.numbers import Vector
 from qbank.maths.work import Values
 from qbank.questions.question import Part, Question, Slip
 from qbank.questions.slips import like_arithmetic
+
+UNKNOWN = N_("No single known mistake gives that. Check the arithmetic, a step at a time.")
+NEAR = N_("That is out by one or two in a last digit, as a slip in the arithmetic would leave it. Check each step.")
+OR_NEAR = N_("A slip in the arithmetic could give it too.")
+ALSO = N_("The same answer comes from: %(slips)s.")
 
 
 class Verdict(Struct, frozen=True, gc=False):
@@ -41,10 +47,8 @@ def fitting_slips(question: Question, part: Part, answers: Values) -> tuple[Slip
 
 def explanation(question: Question, verdict: Verdict) -> str:
     """What to tell the student about a wrong answer, as text with maths."""
-    if verdict.near and not verdict.slips:
-        return "That is out by one or two in a last digit, as a slip in the arithmetic would leave it. Check each step."
     if not verdict.slips:
-        return verdict.failure or "No single known mistake gives that. Check the arithmetic, a step at a time."
+        return _(NEAR) if verdict.near else verdict.failure or _(UNKNOWN)
     first, *others = (question.mistakes[slip.mistake] for slip in verdict.slips)
-    also = f" The same answer comes from: {'; '.join(each.label for each in others)}." if others else ""
-    return first.advice + also + " A slip in the arithmetic could give it too." * verdict.near
+    also = [_(ALSO, slips="; ".join(each.label for each in others))] if others else []
+    return " ".join([first.advice, *also, *[_(OR_NEAR)] * verdict.near])

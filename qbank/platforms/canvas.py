@@ -10,6 +10,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 import msgspec
 
 from qbank.content.blocks import Paragraph
+from qbank.content.language import _
 from qbank.content.text import counted
 from qbank.core.numbers import plain
 from qbank.documents.boxes import Menu, NumberBox
@@ -65,10 +66,15 @@ def _item(version: str, online: Online, html: PlatformHtml) -> _Item:
     # Each starts with a label: feedback with no markup at all is kept as plain text, and its maths is mangled.
     answer, diagnoses = online.answer, []
     if isinstance(answer, Menu):
-        diagnoses = [[Paragraph(each.diagnosis, "Correct." if each.right else "Not right.")] for each in answer.choices]
+        diagnoses = [
+            [Paragraph(each.diagnosis, _("Correct.") if each.right else _("Not right."))] for each in answer.choices
+        ]
     elif isinstance(answer, NumberBox):
-        known = [Paragraph(diagnosis, f"If you got ${plain(value)}$:") for value, diagnosis in answer.mistakes]
-        diagnoses = [[*known, Paragraph(answer.otherwise, "Otherwise:" if known else "Not right.")]]
+        known = [
+            Paragraph(diagnosis, _("If you got %(value)s:", value=f"${plain(value)}$"))
+            for value, diagnosis in answer.mistakes
+        ]
+        diagnoses = [[*known, Paragraph(answer.otherwise, _("Otherwise:") if known else _("Not right."))]]
     stem, solution = html.blocks(online.stem), html.blocks(online.solution)
     return _Item(version, _TYPES[type(answer)], answer, stem, solution, list(map(html.blocks, diagnoses)))
 

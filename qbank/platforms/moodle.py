@@ -9,6 +9,7 @@ from fractions import Fraction
 
 from markupsafe import Markup as Safe
 
+from qbank.content.language import _
 from qbank.content.text import counted
 from qbank.core.numbers import plain
 from qbank.documents.boxes import Menu, NumberBox
@@ -61,7 +62,7 @@ def _questions(pool: Pool, html: PlatformHtml) -> list[_Question]:
 def _question(pool: Pool, version: Version, gaps: Sequence[Gap], html: PlatformHtml) -> _Question:
     online = whole(version.question, gaps, pool.instructions)
     stem = _closed(html.blocks(online.stem)) + _cloze(online, gaps, pool.points, html)
-    name = f"Question {pool.number}, version {version.name}"
+    name = _("Question %(number)s, version %(version)s", number=pool.number, version=version.name)
     scheme = html.blocks(online.answer.scheme) if isinstance(online.answer, Essay) else ""
     return _Question(name, _TYPES[type(online.answer)], online.answer, stem, html.blocks(online.solution), scheme)
 

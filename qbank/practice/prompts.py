@@ -4,8 +4,11 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from qbank.content.language import _, ngettext, one_of
+from qbank.content.text import literal
 from qbank.core.numbers import Vector
 from qbank.marking.verdict import Verdict, judge
+from qbank.practice.sentences import NO_TRY, NOT_A_NUMBER
 from qbank.questions.fields import AnswerField, fields_of, part_fields
 from qbank.questions.question import Option, Part, Question, Slip, answer_text
 
@@ -40,10 +43,46 @@ class Prompt:
     def answer(self) -> str:
         """A sentence that gives it away."""
         if self.part is not None:
-            which = "One" if self.part.conditions else "The"
-            return f"{which} answer is {answer_text((self.part,), self.question.answer)}."
+            answer = answer_text((self.part,), self.question.answer)
+            return _(
+                "One answer is %(answer)s." if self.part.conditions else "The answer is %(answer)s.", answer=answer
+            )
         key = next(option for option in self.question.options if option.mistake is None)
-        return f"The answer is ({key.label}) {self.question.option_text(key)}"
+        return _("The answer is (%(letter)s) %(option)s", letter=key.label, option=self.question.option_text(key))
+
+    @property
+    def guide(self) -> str:
+        """How to type an answer that is more than one number."""
+        field = self.field
+        if field.kind == "name":
+            return _("Type %(names)s.", names=literal(one_of(field.options)))
+        if field.rows > 1 and field.columns > 1:
+            return ngettext(
+                "Type %(count)s number, row by row.",
+                "Type %(count)s numbers with spaces between them, row by row.",
+                field.size,
+            )
+        if field.size > 1:
+            return ngettext("Type %(count)s number.", "Type %(count)s numbers with spaces between them.", field.size)
+        return ""
+
+    def unreadable(self, typed: str) -> str:
+        """What to say of an answer that cannot be read."""
+        field, typed = self.field, literal(typed.strip()[:40])
+        if field.kind == "choice":
+            said = _("'%(typed)s' is not one letter from A to %(last)s.", typed=typed, last=field.options[-1])
+        elif field.kind == "name":
+            said = _("'%(typed)s' is not %(names)s.", typed=typed, names=literal(one_of(field.options)))
+        elif field.size == 1:
+            said = _(NOT_A_NUMBER, typed=typed)
+        else:
+            said = ngettext(
+                "'%(typed)s' is not %(count)s number.",
+                "'%(typed)s' is not %(count)s numbers. Separate them with spaces.",
+                field.size,
+                typed=typed,
+            )
+        return f"{said} {_(NO_TRY)}"
 
     def judge(self, part: Part, values: Vector) -> Verdict:
         """Earlier parts are settled by now, so a mistake that spoils them is named only if no other fits."""

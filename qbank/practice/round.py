@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from qbank.content.language import N_, _
 from qbank.marking.typed import read_answer, read_option
 from qbank.marking.verdict import Verdict, explanation
 from qbank.maths.notation import Conventions
@@ -10,7 +11,7 @@ from qbank.practice.history import Outcome
 from qbank.practice.prompts import TRIES, Hint, Prompt, prompts
 from qbank.questions.question import Question
 
-CARRIED = "That follows from your own earlier answer, so the method is right. Do it again from the corrected value."
+CARRIED = N_("That follows from your own earlier answer, so the method is right. Do it again from the corrected value.")
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ class Round:
             self.waiting.pop(0)
         if verdict.right:
             return Reply(True)
-        return Reply(False, CARRIED if carried else explanation(self.question, verdict), settled)
+        return Reply(False, _(CARRIED) if carried else explanation(self.question, verdict), settled)
 
     def _verdict(self, typed: str) -> tuple[Verdict, bool]:
         """The verdict, and whether a wrong answer only carries an earlier error forward."""

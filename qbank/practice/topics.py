@@ -9,6 +9,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from qbank.content.language import N_
 from qbank.core.errors import QbankError
 from qbank.exams.sheet import chosen_families, draw_question
 from qbank.exams.showing import question_showing
@@ -17,7 +18,7 @@ from qbank.questions.family import Exhausted, Family, RanOut, Unsuited
 from qbank.questions.question import DIFFICULTIES, AnswerKind, Difficulty, Question
 from qbank.questions.spec import Spec
 
-OWN = "course"  # the topic of the instructor's own questions
+OWN = N_("course")  # the topic of the instructor's own questions
 SEARCHED = 10  # questions to look through for one that shows a mistake
 MARKABLE: tuple[AnswerKind, ...] = ("number", "choice")  # typing a number is the better practice
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from qbank.content.blocks import Block, Step
 from qbank.content.figures import Figure
-from qbank.content.language import all_of
+from qbank.content.language import _, all_of
 from qbank.content.text import matrix_tex, row_tex
 from qbank.core.numbers import ARITHMETIC, ZERO, Vector, unit
 from qbank.maths.work import Mistake, Values, relation
@@ -156,6 +156,15 @@ class Question(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
 
     def option_text(self, option: Option) -> str:
         return option.text or self.values_text(option.values)
+
+
+def level_name(level: Difficulty) -> str:
+    return {"easy": _("easy"), "medium": _("medium"), "hard": _("hard")}[level]
+
+
+def topic_name(family: str) -> str:
+    """A family's name as students read it. The catalogues list each."""
+    return _(family.replace("_", " "))
 
 
 def answer_text(parts: tuple[Part, ...], answer: Values) -> str:

@@ -1,9 +1,10 @@
 """Finding and running the Jinja templates."""
 
+import re
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from hashlib import blake2b
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ import jinja2
 from qbank.content.blocks import Image
 from qbank.content.diagrams import draw
 from qbank.content.figures import AnyShape, Label, Line, Point
+from qbank.content.language import _, ngettext
 from qbank.core.errors import QbankError
 from qbank.documents.document import MARGIN, Booklet
 from qbank.render.breaking import few_lines
@@ -96,8 +98,8 @@ def _environment(markup: Markup, overrides: Path | None) -> jinja2.Environment:
         keep_trailing_newline=True,
     )
     environment.filters.update(kind=_kind, draw=draw, runs=_runs, few_lines=few_lines, mm=_millimetres, xy=_xy)
-    environment.filters.update(markup.filters)
-    environment.globals.update(markup.constants, margin=MARGIN)
+    environment.filters.update(markup.filters, around=partial(_around, markup))
+    environment.globals.update(markup.constants, margin=MARGIN, _=_, ngettext=ngettext)
     return environment
 
 
@@ -106,6 +108,12 @@ def _check_overrides(folder: Path) -> None:
     known = sorted(path.relative_to(BUILT_IN).as_posix() for path in BUILT_IN.glob("*/*") if path.is_file())
     if not any((folder / name).is_file() for name in known):
         raise QbankError(f"{folder} overrides no template. It needs at least one of: {', '.join(known)}.")
+
+
+def _around(markup: Markup, message: str, **code: str) -> str:
+    """A message as markup, with code that the engine runs, such as a page number, for each `%(name)s`."""
+    pieces = re.split(r"%\((\w+)\)s", message)
+    return "".join(code[each] if at % 2 else markup.filters["text"](each) for at, each in enumerate(pieces) if each)
 
 
 def _kind(block: object) -> str:

@@ -59,6 +59,25 @@ function inRanges(values, ranges) {
   });
 }
 
+/** The unit of a number's last decimal place, or 1. */
+function lastPlace(value) {
+  let unit = ONE;
+  while (value % unit) unit /= 10n;
+  return unit;
+}
+
+/** Whether one number is wrong, and only in its last digit. */
+function isNear(values, ranges) {
+  const misses = ranges.split(" ").flatMap((range, entry) => {
+    const [low, high] = range.split(":").map(decimal), value = values[entry];
+    return low <= value && value <= high ? [] : [[value, (low + high) / 2n, (high - low) / 2n]];
+  });
+  if (misses.length !== 1) return false;
+  const [[value, key, tolerance]] = misses;
+  const digit = tolerance || (lastPlace(value) < lastPlace(key) ? lastPlace(value) : lastPlace(key));
+  return size(value - key) <= BigInt(RULES.lastDigit) * digit + tolerance;
+}
+
 function holds(values, [coefficients, constant, relation]) {
   const sum = values.reduce((total, value, entry) => total + value * decimal(coefficients[entry]), decimal(constant) * ONE);
   return { "<": sum < 0n, "<=": sum <= 0n, ">=": sum >= 0n, ">": sum > 0n }[relation];
@@ -72,6 +91,8 @@ function judge(prompt, values) {
   const fresh = fitting.filter(([, , isNew]) => isNew);
   const slips = (fresh.length ? fresh : fitting).map(([mistake]) => mistake);
   const [first, ...others] = slips.map((mistake) => DATA.mistakes[mistake]);
-  const also = others.length ? ` The same answer comes from: ${others.map((each) => unpack(each.label)).join("; ")}.` : "";
-  return { right: false, slips, diagnosis: first ? unpack(first.advice) + also : unpack(failed ? failed[3] : DATA.unknown) };
+  const near = prompt.computed && isNear(values, prompt.ranges);
+  if (!first) return { right: false, slips, diagnosis: failed ? unpack(failed[3]) : said(near ? WORDS.near : WORDS.unknown) };
+  const also = others.length ? [said(WORDS.also, { slips: others.map((each) => unpack(each.label)).join("; ") })] : [];
+  return { right: false, slips, diagnosis: [unpack(first.advice), ...also, ...(near ? [said(WORDS.orNear)] : [])].join(" ") };
 }

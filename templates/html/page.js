@@ -1,8 +1,7 @@
 // The page itself: one question at a time, with a log of hints and verdicts.
 
 const $ = (id) => document.getElementById(id);
-const escaped = (words) => words.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
-const titled = (name) => escaped(name[0].toUpperCase() + name.slice(1).replaceAll("_", " "));
+const titled = (name) => escaped(name[0].toUpperCase() + name.slice(1));
 const mistakeNamed = (name) => DATA.mistakes.find((each) => each.name === name);
 const inputs = () => [...$("fields").querySelectorAll("input")];
 
@@ -15,9 +14,9 @@ let round; // the present question and how it is going
 function pose() {
   const { question, revisits } = tutor.next(progress, $("topic").value, $("level").value);
   round = { question, waiting: [...question.prompts], made: new Set() };
-  $("heading").innerHTML = `Question ${number} <span class="tags"><span>${titled(question.topic)}</span> <span>${titled(question.level)}</span></span>`;
+  $("heading").innerHTML = `${said(WORDS.question, { number })} <span class="tags"><span>${titled(DATA.topics[question.topic])}</span> <span>${titled(WORDS.levels[question.level])}</span></span>`;
   $("revisits").hidden = !revisits;
-  $("revisits").innerHTML = revisits ? `This one tests an earlier slip: ${unpack(mistakeNamed(revisits).label)}.` : "";
+  $("revisits").innerHTML = revisits ? said(WORDS.revisits, { slip: unpack(mistakeNamed(revisits).label) }) : "";
   $("stem").innerHTML = unpack(question.stem);
   $("log").innerHTML = $("working").innerHTML = "";
   $("form").hidden = $("solution").open = false;
@@ -28,8 +27,9 @@ function pose() {
 function ask() {
   const [prompt] = round.waiting;
   round.tries = round.hints = 0;
-  const which = round.question.prompts.length > 1 ? ` <span class="quiet">(${round.question.prompts.indexOf(prompt) + 1} of ${round.question.prompts.length})</span>` : "";
-  const legend = prompt.symbol ? `Find ${unpack(prompt.words)} ${unpack(prompt.symbol)}${which}` : "Choose one";
+  const { prompts } = round.question, place = { number: prompts.indexOf(prompt) + 1, total: prompts.length };
+  const which = prompts.length > 1 ? ` <span class="quiet">${said(WORDS.which, place)}</span>` : "";
+  const legend = prompt.symbol ? said(WORDS.find, { part: unpack(prompt.named) }) + which : said(WORDS.choose);
   $("fields").innerHTML = `<legend>${legend}</legend>${prompt.choices ? choices(prompt) : boxes(prompt)}`;
   $("unreadable").textContent = "";
   $("hint").disabled = !prompt.hints.length;
@@ -43,13 +43,14 @@ function choices(prompt) {
 }
 
 /** A box for each entry. A phone's decimal keypad may have no minus key, so a button stands in for it. */
-function boxes({ name, ranges, columns }) {
-  const entries = ranges.split(" ").length, grid = columns > 1 && columns < entries;
-  const place = (entry) => (grid ? `, row ${Math.floor(entry / columns) + 1}, column ${(entry % columns) + 1}` : entries > 1 ? `, entry ${entry + 1} of ${entries}` : "");
+function boxes({ name, rows, columns }) {
+  const entries = rows * columns, grid = rows > 1 && columns > 1;
+  const label = (entry) => (entries === 1 ? name : filled(grid ? WORDS.inRow : WORDS.inList,
+    { name, entries, entry: entry + 1, row: Math.floor(entry / columns) + 1, column: (entry % columns) + 1 }));
   const all = Array.from({ length: entries }, (_, entry) =>
-    `<input type="text" inputmode="decimal" autocapitalize="off" spellcheck="false" aria-label="${escaped(name)}${place(entry)}">`);
+    `<input type="text" inputmode="decimal" autocapitalize="off" spellcheck="false" aria-label="${escaped(label(entry))}">`);
   return `<div class="entry"><div class="boxes" style="--columns:${grid ? columns : "auto-fit"}">${all.join("")}</div>` +
-    `<button type="button" id="sign" aria-label="Plus or minus: change the sign">±</button></div>`;
+    `<button type="button" id="sign" aria-label="${said(WORDS.sign)}">±</button></div>`;
 }
 
 function changeSign() {
@@ -62,20 +63,20 @@ function changeSign() {
 function entered(prompt) {
   if (prompt.choices) {
     const input = inputs().find((each) => each.checked);
-    if (!input) return unreadable(inputs().find((each) => !each.disabled), "Choose one first.");
+    if (!input) return unreadable(inputs().find((each) => !each.disabled), WORDS.chooseFirst);
     const { label, text, right, slips = [], diagnosis = [] } = prompt.choices[input.value];
     Object.assign(input, { disabled: true, checked: false });
-    return { right, slips, diagnosis: unpack(diagnosis), said: label ? `(${label})${right ? ` ${unpack(text)}` : ""}` : unpack(text) };
+    return { right, slips, diagnosis: unpack(diagnosis), shown: label ? `(${label})${right ? ` ${unpack(text)}` : ""}` : unpack(text) };
   }
   const typed = inputs().map((box) => box.value.trim()), values = typed.map((each) => readNumber(each, prompt));
   const bad = values.indexOf(null);
   inputs().forEach((box, entry) => box.setAttribute("aria-invalid", entry === bad));
   if (bad >= 0) {
-    const why = typed[bad] ? `“${typed[bad].slice(0, 40)}” is not a number. Write it like 2, -0.5 or 1/4. That did not count as a try.` : "Type a number in each box.";
-    return unreadable(inputs()[bad], typed[bad] || typed.length > 1 ? why : "Type a number first.");
+    const why = typed[bad] ? filled(WORDS.notANumber, { typed: typed[bad].slice(0, 40) }) : WORDS.typeEach;
+    return unreadable(inputs()[bad], typed[bad] || typed.length > 1 ? why : WORDS.typeFirst);
   }
   const list = escaped(typed.map((each) => each.split(/[=≈]/).pop()).join(typed.some((each) => each.includes(",")) ? "; " : ", ").replaceAll("-", "−"));
-  return { ...judge(prompt, values), said: `${unpack(prompt.symbol)} = ${typed.length > 1 ? `[${list}]` : list}` };
+  return { ...judge(prompt, values), shown: `${unpack(prompt.symbol)} = ${typed.length > 1 ? `[${list}]` : list}` };
 }
 
 function unreadable(input, message) {
@@ -89,12 +90,12 @@ function check() {
   if (!verdict) return;
   $("unreadable").textContent = "";
   if (verdict.right) {
-    log("right", `<p><strong>Right:</strong> ${verdict.said}</p>`);
+    log("right", `<p><strong>${said(WORDS.right)}</strong> ${verdict.shown}</p>`);
   } else {
     const again = ++round.tries < RULES.tries;
     round.erred = true;
     if (verdict.slips.length) round.made.add(DATA.mistakes[verdict.slips[0]]);
-    log("wrong", `<p><strong>Not quite:</strong> ${verdict.said}</p><p>${verdict.diagnosis}${again ? " Try once more." : ""}</p>`);
+    log("wrong", `<p><strong>${said(WORDS.wrong)}</strong> ${verdict.shown}</p><p>${verdict.diagnosis}${again ? ` ${said(WORDS.again)}` : ""}</p>`);
     if (again) return focusAnswer();
     round.failed = true;
     const unseen = prompt.hints.slice(round.hints).filter(([step, worked]) => step && worked);
@@ -118,7 +119,7 @@ function hintHtml([step, worked]) {
   const solution = document.createElement("template");
   solution.innerHTML = unpack(round.question.solution);
   const item = solution.content.querySelectorAll(".steps > li")[step - 1];
-  return `<ol class="steps" start="${step}"><li>${worked ? item.innerHTML : `Your turn: ${item.firstElementChild.innerHTML}`}</li></ol>`;
+  return `<ol class="steps" start="${step}"><li>${worked ? item.innerHTML : said(WORDS.yourTurn, { step: item.firstElementChild.innerHTML })}</li></ol>`;
 }
 
 function hint() {
@@ -140,10 +141,10 @@ function finish() {
   record();
   const { level } = progress.standing(topic);
   if (level !== before && !$("level").value && DATA.questions.some((each) => each.topic === topic && each.level === level)) {
-    log("news", `<p><strong>${rank(level) > rank(before) ? "Level up" : "A step back"}:</strong> ${escaped(topic)} questions are now ${level}.</p>`);
+    log("news", `<p><strong>${said((rank(level) > rank(before) ? WORDS.up : WORDS.down)[level], { topic: escaped(DATA.topics[topic]) })}</strong></p>`);
   }
   for (const name of due.filter((each) => mistakeNamed(each) && progress.mistakes.has(each) && progress.cleared(each))) {
-    log("news", `<p><strong>You have stopped making this slip:</strong> ${unpack(mistakeNamed(name).label)}.</p>`);
+    log("news", `<p>${said(WORDS.stopped, { slip: unpack(mistakeNamed(name).label) })}</p>`);
   }
   $("working").innerHTML = unpack(round.question.solution);
   $("form").hidden = true;
@@ -182,16 +183,15 @@ function showProgress() {
   const total = (count) => topics.reduce((sum, topic) => sum + count(topic), 0);
   const solved = (topic) => progress.standing(topic).right + progress.standing(topic).helped;
   const table = (header, rows) => !rows.length ? "" :
-    `<table><tr>${header.map((cell) => `<th scope="col">${cell}</th>`).join("")}</tr>${rows.map((row) => `<tr><td>${row.join("</td><td>")}</td></tr>`).join("")}</table>`;
-  const standings = topics.map((topic) => [titled(topic), titled(progress.standing(topic).level), `${solved(topic)} of ${progress.answered(topic)}`]);
+    `<table><tr>${header.map((cell) => `<th scope="col">${said(cell)}</th>`).join("")}</tr>${rows.map((row) => `<tr><td>${row.join("</td><td>")}</td></tr>`).join("")}</table>`;
+  const standings = topics.map((topic) => [titled(DATA.topics[topic]), titled(WORDS.levels[progress.standing(topic).level]),
+    said(WORDS.solved, { solved: solved(topic), answered: progress.answered(topic) })]);
   const habits = [...progress.mistakes].filter(([name]) => mistakeNamed(name))
     .sort(([a, first], [b, second]) => progress.cleared(a) - progress.cleared(b) || second.made - first.made)
-    .map(([name, { made, avoided }]) => [unpack(mistakeNamed(name).label), made, progress.cleared(name) ? "Cleared" : `${RULES.gaps.length - avoided} to go`]);
-  $("tally").textContent = topics.length ? `${total(solved)} of ${total((topic) => progress.answered(topic))} solved` : "";
-  $("standings").innerHTML = table(["Topic", "Level", "Solved"], standings) + table(["Slip", "Times", "Tests"], habits) || "<p>Nothing answered yet.</p>";
-  $("kept").textContent = attempts.blocked
-    ? "This browser is not letting the page store anything, so your progress lasts until you close it."
-    : "Your progress is kept in this browser only.";
+    .map(([name, { made, avoided }]) => [unpack(mistakeNamed(name).label), made, said(progress.cleared(name) ? WORDS.cleared : WORDS.toGo[RULES.gaps.length - avoided])]);
+  $("tally").textContent = topics.length ? filled(WORDS.tally, { solved: total(solved), answered: total((topic) => progress.answered(topic)) }) : "";
+  $("standings").innerHTML = table(WORDS.standings, standings) + table(WORDS.habits, habits) || `<p>${said(WORDS.nothing)}</p>`;
+  $("kept").textContent = attempts.blocked ? WORDS.blocked : WORDS.kept;
 }
 
 /** What is too wide for the screen scrolls, and a keyboard must be able to reach it. */
@@ -236,7 +236,7 @@ $("topic").onchange = $("level").onchange = () => {
   pose();
 };
 $("forget").onclick = () => {
-  if (confirm("Forget your levels and slips in this browser?")) attempts.forget();
+  if (confirm(WORDS.forget)) attempts.forget();
   showProgress();
 };
 $("solution").ontoggle = window.onresize = letScroll;

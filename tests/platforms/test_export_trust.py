@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from decimal import Decimal
 from itertools import cycle
 
 import pytest

@@ -21,8 +21,10 @@ from qbank.maths.work import Mistake
 from qbank.practice import history, progress, tutor
 from qbank.practice.prompts import TRIES, Prompt, prompts
 from qbank.practice.topics import Topic
-from qbank.questions.question import DIFFICULTIES, Part, Question
+from qbank.questions.question import DIFFICULTIES, Part, Question, level_name, topic_name
+from qbank.questions.slips import LAST_DIGIT, is_class
 from qbank.render.html.blocks import Html
+from qbank.render.html.page_words import page_words
 from qbank.render.terminal.blocks import sentence
 
 SIGNATURE = '<meta name="generator" content="qbank page">'
@@ -35,6 +37,7 @@ RULES = {
     "gaps": progress.GAPS,
     "retryGap": progress.RETRY_GAP,
     "run": tutor.RUN,
+    "lastDigit": LAST_DIGIT,
     "wholeDigits": limits.WHOLE_DIGITS,
     "decimals": limits.DECIMALS,
 }
@@ -48,9 +51,11 @@ Packed = list[int]
 def practice_page(title: str, topics: Sequence[Topic], stock: Mapping[str, Sequence[Question]]) -> str:
     packer = _Packer()
     questions = [packer.question(topic, question) for topic, drawn in stock.items() for question in drawn]
+    names = {topic.name: topic_name(topic.name) for topic in topics if topic.name in stock}
     data = {
         "rules": RULES,
-        "unknown": packer.text(explanation(next(iter(stock.values()))[0], Verdict(False))),
+        "words": page_words(),
+        "topics": names,
         "mistakes": [
             {
                 "name": each.name,
@@ -70,8 +75,8 @@ def practice_page(title: str, topics: Sequence[Topic], stock: Mapping[str, Seque
         "page.html.j2",
         signature=Safe(SIGNATURE),
         title=title,
-        topics=[topic for topic in topics if topic.name in stock],
-        levels=[level for level in DIFFICULTIES if level in present],
+        topics=names,
+        levels={level: level_name(level) for level in DIFFICULTIES if level in present},
         count=len(questions),
         data=Safe(embedded),
     )
@@ -115,7 +120,7 @@ class _Packer:
         if part is None:
             choices = [(each.label, question.option_text(each), prompt.judge_option(each)) for each in question.options]
             return packed | {"choices": [self._choice(question, *choice) for choice in choices]}
-        packed |= {"words": self.text(part.words), "symbol": self.text(f"${part.symbol}$")}
+        packed |= {"named": self.text(part.named), "symbol": self.text(f"${part.symbol}$")}
         if part.names:
             named = [(literal(name), prompt.judge(part, (Decimal(index),))) for index, name in enumerate(part.names)]
             return packed | {"choices": [self._choice(question, "", *choice) for choice in named]}
@@ -137,7 +142,9 @@ class _Packer:
 
         return {
             "name": sentence(f"${part.symbol}$"),
-            "columns": part.columns,
+            "rows": field.rows,
+            "columns": field.columns,
+            "computed": not (part.conditions or is_class(part, key)),
             "count": key[0] if part.whole and len(key) == 1 else None,
             "percentage": percentage(question, part),
             "ranges": ranges(key, field.tolerances),

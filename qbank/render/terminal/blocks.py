@@ -21,6 +21,7 @@ from qbank.content.blocks import (
     Table,
 )
 from qbank.content.diagrams import draw
+from qbank.content.language import _
 from qbank.content.text import spans
 from qbank.render.terminal import maths as plain_maths
 from qbank.render.typography import without_controls
@@ -85,7 +86,8 @@ def _lines(block: Block, width: int) -> list[str]:
         case Options():
             return [line for label, text in block.options for line in _wrapped(text, width, f"({label}) ")]
         case Picture() | Image():
-            return _wrapped(f"[Figure: {block.alt if isinstance(block, Image) else draw(block.figure).alt}]", width)
+            alt = block.alt if isinstance(block, Image) else draw(block.figure).alt
+            return _wrapped(_("[Figure: %(description)s]", description=alt), width)
         case Item():
             return ["", f"{block.number}.", *_all((*block.blocks, *block.below), width, INDENT)]
         case AnswerSpace():

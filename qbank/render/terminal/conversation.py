@@ -10,17 +10,17 @@ import click
 
 from qbank.content.blocks import Block, Field, Options, Paragraph, Picture, Step, Steps
 from qbank.content.figures import Drawing
-from qbank.content.text import counted, listed, literal
+from qbank.content.language import _, all_of, ngettext
 from qbank.core.errors import QbankError
+from qbank.practice import sentences
 from qbank.practice.history import Outcome
-from qbank.practice.prompts import Hint, Prompt
+from qbank.practice.prompts import Hint
 from qbank.practice.round import Round
 from qbank.practice.tutor import Turn, Tutor
-from qbank.questions.question import DIFFICULTIES, Question
+from qbank.questions.question import DIFFICULTIES, Question, level_name, topic_name
 from qbank.render.terminal.blocks import as_text, screen_width, sentence
 from qbank.render.typography import without_controls
 
-HELP = "Type your answer, or: hint (one step at a time), solution, skip, quit."
 COMMANDS = {
     **dict.fromkeys(("hint", "h"), "hint"),
     **dict.fromkeys(("quit", "q", "exit"), "quit"),
@@ -46,8 +46,11 @@ def converse(tutor: Tutor, count: int | None) -> Counter[Outcome]:
         for number in numbers(1) if count is None else range(1, count + 1):
             turn = tutor.next()
             if number == 1:
-                say(HELP)
-            _pose(tutor, turn, f"Question {number}" + (f" of {count}" if count else ""))
+                say(_help())
+            title = _(
+                "Question %(number)s of %(total)s" if count else "Question %(number)s", number=number, total=count
+            )
+            _pose(tutor, turn, title)
             this = Round(turn.question, turn.topic.spec.conventions)
             try:
                 _play(this)
@@ -64,12 +67,20 @@ def converse(tutor: Tutor, count: int | None) -> Counter[Outcome]:
     return outcomes
 
 
+def _help() -> str:
+    typed = {command: command for command in COMMANDS.values()}
+    return _("Type your answer, or: %(hint)s (one step at a time), %(solution)s, %(skip)s, %(quit)s.", **typed)
+
+
 def _pose(tutor: Tutor, turn: Turn, title: str) -> None:
     question = turn.question
     say()
-    say(f"── {title}: {turn.topic.name}, {question.difficulty} ".ljust(screen_width(), "─"), bold=True)
+    say(
+        f"── {title}: {topic_name(turn.topic.name)}, {level_name(question.difficulty)} ".ljust(screen_width(), "─"),
+        bold=True,
+    )
     if turn.revisits:
-        say(f"This one tests an earlier slip: {tutor.progress.mistakes[turn.revisits].label}.", colour="cyan")
+        say(_(sentences.REVISITS, slip=tutor.progress.mistakes[turn.revisits].label), colour="cyan")
     blocks = list(question.stem)
     if isinstance(question.figure, Drawing):  # a neuron or network diagram only repeats the numbers
         blocks.insert(-1, Picture(question.figure))
@@ -87,19 +98,20 @@ def _play(this: Round) -> None:
         if prompt is not introduced:
             introduced = prompt
             say()
-            if guide := _guide(prompt):
-                say(guide)
-        typed = _read(sentence(f"${prompt.part.symbol}$ = ") if prompt.part else "Your choice: ")
+            if prompt.guide:
+                say(prompt.guide)
+        typed = _read(sentence(f"${prompt.part.symbol}$ = ") if prompt.part else _("Your choice:") + " ")
         match COMMANDS.get(typed.lower()):
             case "quit":
                 raise EOFError
             case "skip":
                 return
             case "help":
-                say(HELP)
+                say(_help())
             case "hint":
                 hint = this.hint()
-                say(_hint(this.question, hint) if hint else "There are no more hints. Try `solution`.", colour="cyan")
+                no_more = _("There are no more hints. Try `%(command)s`.", command="solution")
+                say(_hint(this.question, hint) if hint else no_more, colour="cyan")
             case "solution":
                 from qbank.documents.solutions import solution_blocks  # slow to load, so not before it is wanted
 
@@ -108,15 +120,6 @@ def _play(this: Round) -> None:
                 say(*solution_blocks(this.question))
             case _ if typed:
                 _mark(this, typed)
-
-
-def _guide(prompt: Prompt) -> str:
-    """How to type an answer that is more than one number."""
-    field = prompt.field
-    if field.kind == "name":
-        return f"Type {literal(listed(field.options, 'or'))}."
-    order = ", row by row" if field.rows > 1 and field.columns > 1 else ""
-    return f"Type {field.size} numbers with spaces between them{order}." if field.size > 1 else ""
 
 
 def _read(prompt: str) -> str:
@@ -132,29 +135,29 @@ def _read(prompt: str) -> str:
 
 def _hint(question: Question, hint: Hint) -> Block:
     if not hint.step:
-        return Paragraph(question.solution.cue, "Hint:")
+        return Paragraph(question.solution.cue, _("Hint:"))
     step = question.solution.steps[hint.step - 1]
-    return Steps((step if hint.worked else Step(f"Your turn: {step.title}", ()),), hint.step)
+    return Steps((step if hint.worked else Step(_(sentences.YOUR_TURN, step=step.title), ()),), hint.step)
 
 
 def _mark(this: Round, typed: str) -> None:
     prompt, hinted = this.prompt, this.hints_given
     try:
         reply = this.answer(typed)
-    except QbankError as error:
-        say(literal(f"{error} That did not count as a try."), colour="yellow")
+    except QbankError:
+        say(prompt.unreadable(typed), colour="yellow")
         return
     if reply.right:
-        say(Paragraph("Right.", "✓"), colour="green", bold=True)
+        say(Paragraph(_("Right."), "✓"), colour="green", bold=True)
     else:
-        say(Paragraph(f"Not quite. {reply.diagnosis}", "✗"), colour="red")
+        say(Paragraph(" ".join((_("Not quite."), reply.diagnosis)), "✗"), colour="red")
         if not reply.settled:
-            say("Try once more.")
+            say(_(sentences.AGAIN))
             return
         unseen = [_hint(this.question, hint) for hint in prompt.hints[hinted:] if hint.step and hint.worked]
         say(*unseen, prompt.answer)
     if not this.waiting and (model := this.question.solution.model_answer):
-        say(Field("Why", tuple(block for block in model if not isinstance(block, Picture))))
+        say(Field(_("Why"), tuple(block for block in model if not isinstance(block, Picture))))
 
 
 def _record(tutor: Tutor, turn: Turn, this: Round) -> None:
@@ -163,20 +166,28 @@ def _record(tutor: Tutor, turn: Turn, this: Round) -> None:
     tutor.record(turn, this.outcome, this.made)
     level = progress.standing(topic.name).level
     if level != before and level in topic.families and len(topic.families) > 1:
-        way = "Level up" if DIFFICULTIES.index(level) > DIFFICULTIES.index(before) else "A step back"
-        say(f"{way}: {topic.name} questions are now {level}.", colour="cyan")
+        up = DIFFICULTIES.index(level) > DIFFICULTIES.index(before)
+        say(sentences.level_change(up, level, topic_name(topic.name)), colour="cyan")
     for habit in (progress.mistakes[name] for name in due):
         if habit.cleared:
-            say(f"You have stopped making this slip: {habit.label}.", colour="cyan")
+            say(_(sentences.STOPPED, slip=habit.label), colour="cyan")
 
 
 def _sum_up(tutor: Tutor, outcomes: Counter[Outcome]) -> None:
-    words: dict[Outcome, str] = {"right": "right", "helped": "right with help", "wrong": "wrong", "skipped": "skipped"}
     if not outcomes:
         return
-    tally = listed([f"{outcomes[outcome]} {said}" for outcome, said in words.items() if outcomes[outcome]])
+    counts: dict[Outcome, str] = {
+        "right": ngettext("%(count)s right", "%(count)s right", outcomes["right"]),
+        "helped": ngettext("%(count)s right with help", "%(count)s right with help", outcomes["helped"]),
+        "wrong": ngettext("%(count)s wrong", "%(count)s wrong", outcomes["wrong"]),
+        "skipped": ngettext("%(count)s skipped", "%(count)s skipped", outcomes["skipped"]),
+    }
+    tally = all_of([said for outcome, said in counts.items() if outcomes[outcome]])
+    total = ngettext("%(count)s question: %(tally)s.", "%(count)s questions: %(tally)s.", outcomes.total(), tally=tally)
     say()
-    say(f"{counted(outcomes.total(), 'question')}: {tally}.", bold=True)
-    if to_revisit := sum(not habit.cleared for habit in tutor.progress.mistakes.values()):
-        say(f"{counted(to_revisit, 'slip')} will come back for practice.")
-    say("`qbank stats` shows your progress.")
+    say(total, bold=True)
+    if due := sum(not habit.cleared for habit in tutor.progress.mistakes.values()):
+        say(
+            ngettext("%(count)s slip will come back for practice.", "%(count)s slips will come back for practice.", due)
+        )
+    say(_("`%(command)s` shows your progress.", command="qbank stats"))

@@ -3,24 +3,33 @@
 from typing import Any
 
 from qbank.content.blocks import Block, Heading, Paragraph, Table
-from qbank.content.text import counted, literal
+from qbank.content.language import _, ngettext
+from qbank.content.text import literal
 from qbank.practice.progress import GAPS, Habit, Progress
+from qbank.questions.question import level_name, topic_name
 
 
 def progress_blocks(progress: Progress) -> list[Block]:
     if not progress.attempts:
-        return [Paragraph("There is no practice to show yet. Start with `qbank drill`.")]
+        return [Paragraph(_("There is no practice to show yet. Start with `%(command)s`.", command="qbank drill"))]
     topics = tuple(
-        (literal(name), each.level, *map(str, (each.answered, each.right, each.helped, each.wrong, each.skipped)))
+        (
+            literal(topic_name(name)),
+            level_name(each.level),
+            *map(str, (each.answered, each.right, each.helped, each.wrong, each.skipped)),
+        )
         for name, each in progress.topics.items()
     )
-    blocks: list[Block] = [Table(("Family", "Level", "Answered", "Right", "With help", "Wrong", "Skipped"), topics)]
+    blocks: list[Block] = [
+        Table((_("Family"), _("Level"), _("Answered"), _("Right"), _("With help"), _("Wrong"), _("Skipped")), topics)
+    ]
     mistakes = tuple(
-        (habit.label, literal(habit.topic), str(habit.made), _state(habit)) for _, habit in _by_need(progress)
+        (habit.label, literal(topic_name(habit.topic)), str(habit.made), _state(habit))
+        for _, habit in _by_need(progress)
     )
     if not mistakes:
-        return [*blocks, Heading("No known mistake so far.")]
-    return [*blocks, Heading(""), Table(("Mistake", "Last made in", "Times", "State"), mistakes)]
+        return [*blocks, Heading(_("No known mistake so far."))]
+    return [*blocks, Heading(""), Table((_("Mistake"), _("Last made in"), _("Times"), _("State")), mistakes)]
 
 
 def progress_data(progress: Progress) -> dict[str, Any]:
@@ -42,4 +51,6 @@ def _by_need(progress: Progress) -> list[tuple[str, Habit]]:
 
 
 def _state(habit: Habit) -> str:
-    return "cleared" if habit.cleared else f"{counted(len(GAPS) - habit.avoided, 'test')} to go"
+    if habit.cleared:
+        return _("cleared")
+    return ngettext("%(count)s test to go", "%(count)s tests to go", len(GAPS) - habit.avoided)
