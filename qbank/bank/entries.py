@@ -46,7 +46,7 @@ class MistakeEntry(Struct, frozen=True):
     advice: str = ""
 
 
-class Entry(Struct, frozen=True):
+class QuestionEntry(Struct, frozen=True):
     """One [[question]] of any kind, so that a misspelt key is matched against them all."""
 
     name: str

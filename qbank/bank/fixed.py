@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 from numpy.random import Generator
 
-from qbank.bank.entries import Entry, WrongOption, at
+from qbank.bank.entries import QuestionEntry, WrongOption, at
 from qbank.bank.own import OwnQuestion
 from qbank.bank.prose import checked_text
 from qbank.content.blocks import Paragraph
@@ -45,7 +45,7 @@ class FixedProblem(Fixed):
     form = "fixed problem"
     keys = ("problem", "places", "options")
 
-    def __init__(self, entry: Entry, file: Path) -> None:
+    def __init__(self, entry: QuestionEntry, file: Path) -> None:
         super().__init__(entry, file)
         self.calculation, self.problem = given_problem(entry.problem, "problem")
         self.family, self.mistakes = self.calculation.name, self.calculation.mistakes
@@ -88,7 +88,7 @@ class InWords(Fixed):
     form = "fixed"
     keys = ("right", "wrong")
 
-    def __init__(self, entry: Entry, file: Path) -> None:
+    def __init__(self, entry: QuestionEntry, file: Path) -> None:
         super().__init__(entry, file)
         if not self.text:
             raise QbankError("give the question as 'text', or give a 'problem'.")

@@ -41,7 +41,7 @@ class Formula:
         try:
             if len(self.text) > LONGEST:
                 raise QbankError(f"a formula can have {LONGEST} characters. Split it into steps.")
-            self._root = _Parser(self.text, known).whole(condition)
+            self._root = _FormulaParser(self.text, known).whole(condition)
         except QbankError as error:
             raise QbankError(f"in '{self.text[:60]}': {error}") from None
         nodes = list(_walk(self._root))
@@ -105,7 +105,7 @@ def _as_two(value: Decimal) -> Decimal:
     return _two(term(value).tex, term(value).binding)
 
 
-class _Parser:
+class _FormulaParser:
     def __init__(self, text: str, known: Collection[str]) -> None:
         self.tokens = [_END, *(_SPELLINGS.get(token, token) for token in reversed(_TOKEN.findall(text)))]
         self.known, self.depth = known, 0

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from qbank.bank.entries import FORMAT, Entry, QuestionFile, at
+from qbank.bank.entries import FORMAT, QuestionEntry, QuestionFile, at
 from qbank.bank.fixed import FixedProblem, InWords
 from qbank.bank.own import OwnQuestion
 from qbank.bank.parametrised import Parametrised
@@ -121,7 +121,7 @@ def _questions(file: Path, data: Any) -> Iterator[OwnQuestion[Any]]:
     for number, table in enumerate(contents.question, 1):
         name = next((f" ({str(value)[:60]})" for key, value in table.items() if slug(key) == "name"), "")
         with at(f"{file}: question {number}{name}"):
-            entry = convert(table, Entry)
+            entry = convert(table, QuestionEntry)
             practice = contents.practice if entry.practice is UNSET else entry.practice
             question = _kind_of(entry)(replace(entry, tags=contents.tags + entry.tags, practice=practice), file)
             if question.name in RESERVED:
@@ -129,7 +129,7 @@ def _questions(file: Path, data: Any) -> Iterator[OwnQuestion[Any]]:
         yield question
 
 
-def _kind_of(entry: Entry) -> type[OwnQuestion[Any]]:
+def _kind_of(entry: QuestionEntry) -> type[OwnQuestion[Any]]:
     if entry.problem is not None:
         return FixedProblem
     return Parametrised if entry.step or entry.variables else InWords

@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from qbank.bank.entries import Entry, at, checked_name
+from qbank.bank.entries import QuestionEntry, at, checked_name
 from qbank.bank.images import image_path, read_image
 from qbank.bank.prose import Prose, checked_blocks, checked_text, in_one_line
 from qbank.content.blocks import Image
@@ -26,8 +26,8 @@ class OwnQuestion(Family[PlanT]):
     keys: tuple[str, ...]  # those that it takes besides the common ones
     fixed = True  # the same in every version
 
-    def __init__(self, entry: Entry, file: Path) -> None:
-        for key in Entry.__struct_fields__:
+    def __init__(self, entry: QuestionEntry, file: Path) -> None:
+        for key in QuestionEntry.__struct_fields__:
             if key not in (*_COMMON_KEYS, *_IMAGE_KEYS, *self.keys) and getattr(entry, key) not in (None, "", (), {}):
                 raise QbankError(f"a {self.form} question does not take '{key}'. Leave it out.")
         if not 0 < entry.points <= limits.POINTS:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from numpy.random import Generator
 
-from qbank.bank.entries import Entry, MistakeEntry, at, checked_name
+from qbank.bank.entries import QuestionEntry, MistakeEntry, at, checked_name
 from qbank.bank.formulas import Formula
 from qbank.bank.functions import settled
 from qbank.bank.own import OwnQuestion
@@ -37,7 +37,7 @@ class Parametrised(OwnQuestion[Effort | None], Calculation[Effort | None, Drawn]
     problem_type = Drawn
     names_near_misses = True  # the instructor listed each one
 
-    def __init__(self, entry: Entry, file: Path) -> None:
+    def __init__(self, entry: QuestionEntry, file: Path) -> None:
         self.recipe = recipe = Recipe(entry)
         super().__init__(entry, file)
         if not self.text:

@@ -8,7 +8,7 @@ from decimal import Decimal
 from msgspec import Struct
 from numpy.random import Generator
 
-from qbank.bank.entries import Entry, at
+from qbank.bank.entries import QuestionEntry, at
 from qbank.bank.formulas import Formula
 from qbank.bank.functions import settled
 from qbank.bank.variables import Variable, new_name, read_variable
@@ -37,7 +37,7 @@ class Effort:
 
 
 class Recipe:
-    def __init__(self, entry: Entry) -> None:
+    def __init__(self, entry: QuestionEntry) -> None:
         limits.within("the number of variables", len(entry.variables), 0, MOST_VARIABLES)
         limits.within("the number of conditions", len(entry.conditions), 0, MOST_CONDITIONS)
         limits.within("the number of [[question.step]] tables", len(entry.step), 1, MOST_STEPS)

@@ -28,7 +28,7 @@ def checked_maths(tex: str) -> str:
     try:
         if len(tex) > LONGEST:
             raise QbankError(f"a formula can have {LONGEST:,} characters. Split it.")
-        checked = _Parser(tex).row({_END})
+        checked = _TexParser(tex).row({_END})
         if not checked.strip("{} "):
             raise QbankError("there is nothing in it.")
         before, *aligned = re.split(r"\\(?:begin|end)\{aligned\}", checked)
@@ -40,7 +40,7 @@ def checked_maths(tex: str) -> str:
     return checked
 
 
-class _Parser:
+class _TexParser:
     def __init__(self, tex: str) -> None:
         typed = _TOKEN.findall(tex.replace("...", "…"))
         self.tokens = [_END, *reversed(typed)]  # the next is last

@@ -30,14 +30,14 @@ _OPENS = re.compile(r"\\(?:[lg]eq?|neq?|approx|in|to|q?quad|(?:begin|text)\{[^{}
 
 
 @dataclass(frozen=True)
-class Choices:
+class ValueList:
     values: Sequence[Decimal]
 
     def draw(self, count: int, rng: Generator) -> tuple[Decimal, ...]:
         return tuple(pick(self.values, rng) for _ in range(count))
 
 
-Variable = Numbers | Choices | Formula
+Variable = Numbers | ValueList | Formula
 
 
 def new_name(name: str, known: Collection[str]) -> str:
@@ -55,9 +55,9 @@ def read_variable(typed: Any, earlier: Collection[str]) -> Variable:
         return _range(convert(typed, Span))
     if isinstance(typed, list):
         limits.within("the number of values", len(typed), 1, MOST_CHOICES)
-        return Choices([read_number(value) for value in typed])
+        return ValueList([read_number(value) for value in typed])
     if re.fullmatch(r"\s*[-+−]?[0-9]+,[0-9]+\s*", str(typed)):
-        return Choices([read_number(typed)])
+        return ValueList([read_number(typed)])
     return Formula(str(typed), earlier)
 
 
@@ -78,7 +78,7 @@ def _range(span: Span) -> Variable:
     values = [trimmed(ARITHMETIC.fma(index, span.step, low)) for index in range(count)]
     if not (values := [value for value in values if value not in (0, 1)]):
         raise QbankError("this range has only 0 and 1, which hide a step. To have them, give a list: [0, 1].")
-    return Choices(values)
+    return ValueList(values)
 
 
 def usual_symbol(name: str) -> str:

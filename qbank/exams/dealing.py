@@ -66,7 +66,7 @@ class Dealer:
         questions = dict(kept)
         taken = {question.fingerprint for question in kept.values()}
         # Slots with no choice go first, so that a pick never takes a question that another section needs.
-        for index in sorted(range(len(self.slots)), key=lambda index: len(self.slots[index].sources)):
+        for index in sorted(range(len(self.slots)), key=lambda index: len(self.slots[index].families)):
             if index not in kept:
                 questions[index] = self.question(index, version, questions, taken)
                 taken.add(questions[index].fingerprint)
@@ -74,7 +74,7 @@ class Dealer:
 
     def question(self, index: int, version: str, paper: Mapping[int, Question], *taken: Container[str]) -> Question:
         slot = self.slots[index]
-        sources = slot.sources
+        sources = slot.families
         if len(sources) > 1:
             mates = [each for at, each in paper.items() if at != index and self.slots[at].name[0] == slot.name[0]]
             used = {each.source or each.family for each in mates}
@@ -178,7 +178,7 @@ def deal(
 def _keep_apart(dealer: Dealer, version: str, questions: list[Question], index: int, dealt: set[str]) -> None:
     """Draw a question again if a classmate has its numbers. When the slot runs out, a new round begins."""
     question = questions[index]
-    has_numbers = question.answer and not all(each.family.fixed for each in dealer.slots[index].sources)
+    has_numbers = question.answer and not all(each.family.fixed for each in dealer.slots[index].families)
     if has_numbers and question.fingerprint in dealt:
         own = {each.fingerprint for each in questions}
         try:

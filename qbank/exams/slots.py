@@ -19,7 +19,7 @@ from qbank.questions.spec import Spec
 
 
 @dataclass(frozen=True)
-class Source:
+class PlannedFamily:
     """A family, with the one shape that it has in a slot."""
 
     family: Family[Any]
@@ -31,7 +31,7 @@ class Source:
 class Slot:
     name: tuple[str, int]  # of its streams
     spec: Spec
-    sources: tuple[Source, ...]  # with "pick", each paper takes one of these
+    families: tuple[PlannedFamily, ...]  # with "pick", each paper takes one of these
     points: int | float
 
 
@@ -101,15 +101,15 @@ def _stream_names(sections: Sequence[Section], before: Sequence[Division]) -> li
 
 def _slots(section: Section, pool: list[Family[Any]], count: int, seed: int, name: str) -> tuple[Slot, ...]:
     spec, taken = section.spec, set[str]()
-    choices: list[tuple[Source, ...]]
+    choices: list[tuple[PlannedFamily, ...]]
     if count >= len(pool):
-        choices = [(_source(pool[slot % len(pool)], spec, taken, seed, name, slot),) for slot in range(count)]
+        choices = [(_planned(pool[slot % len(pool)], spec, taken, seed, name, slot),) for slot in range(count)]
     else:
         # Every paper picks the same number of each level, kind and worth.
-        sources = [_source(family, spec, set(), seed, name, family.name) for family in pool]
+        families = [_planned(family, spec, set(), seed, name, family.name) for family in pool]
         picked = sorted(stream(seed, "pick", name).permutation(len(pool))[:count])
         alike = 2 if section.points is not None else 3
-        choices = [tuple(each for each in sources if each.grade[:alike] == sources[i].grade[:alike]) for i in picked]
+        choices = [tuple(each for each in families if each.grade[:alike] == families[i].grade[:alike]) for i in picked]
     points = section.points
     worth = None if points is None else int(points) if points == int(points) else float(points)
     return tuple(
@@ -118,7 +118,7 @@ def _slots(section: Section, pool: list[Family[Any]], count: int, seed: int, nam
     )
 
 
-def _source(family: Family[Any], spec: Spec, taken: set[str], seed: int, *name: str | int) -> Source:
+def _planned(family: Family[Any], spec: Spec, taken: set[str], seed: int, *name: str | int) -> PlannedFamily:
     """The first plan that a trial question can be drawn from."""
     plan, trial = draw_planned(family, spec, taken, seed, "plan", *name)
-    return Source(family, plan, (trial.difficulty, trial.kind, trial.points))
+    return PlannedFamily(family, plan, (trial.difficulty, trial.kind, trial.points))

@@ -25,11 +25,11 @@ BY_HAND = 15  # decimals; a result with more needs a calculator
 
 def credits(question: Question, answers: Values, conventions: Conventions) -> dict[str, Credit]:
     """For each part that was answered, by name."""
-    script = _Script(question, answers, Reworking(question, conventions))
+    script = _Crediting(question, answers, Reworking(question, conventions))
     return script.credits()
 
 
-class _Script:
+class _Crediting:
     def __init__(self, question: Question, answers: Values, reworking: Reworking) -> None:
         self.question, self.answers, self.reworking = question, answers, reworking
         self.worked: set[str] = set()  # the answers so far that show work, whether or not they earn marks

@@ -31,7 +31,7 @@ _TYPES: dict[type, str] = {
 
 
 @dataclass(frozen=True)
-class _Item:
+class _QtiItem:
     version: str
     type: str
     answer: object
@@ -62,7 +62,7 @@ def export(quiz: Quiz) -> tuple[bytes, list[str]]:
     return _zipped(files), [_line(group) for group, _ in groups]
 
 
-def _item(version: str, online: Online, html: PlatformHtml) -> _Item:
+def _item(version: str, online: Online, html: PlatformHtml) -> _QtiItem:
     # Each starts with a label: feedback with no markup at all is kept as plain text, and its maths is mangled.
     answer, diagnoses = online.answer, []
     if isinstance(answer, Menu):
@@ -76,10 +76,10 @@ def _item(version: str, online: Online, html: PlatformHtml) -> _Item:
         ]
         diagnoses = [[*known, Paragraph(answer.otherwise, _("Otherwise:") if known else _("Not right."))]]
     stem, solution = html.blocks(online.stem), html.blocks(online.solution)
-    return _Item(version, _TYPES[type(answer)], answer, stem, solution, list(map(html.blocks, diagnoses)))
+    return _QtiItem(version, _TYPES[type(answer)], answer, stem, solution, list(map(html.blocks, diagnoses)))
 
 
-def _past_limits(items: list[_Item]) -> str:
+def _past_limits(items: list[_QtiItem]) -> str:
     if any(isinstance(each.answer, NumberBox) and 0 < each.answer.tolerance.scaleb(MOST_PLACES) < 1 for each in items):
         return f"Canvas keeps {MOST_PLACES} decimal places of a typed answer. Set places = {MOST_PLACES} or fewer."
     if any(len(each.stem) > LONGEST_STEM for each in items):

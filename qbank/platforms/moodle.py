@@ -31,7 +31,7 @@ _GAPS = Markup("moodle", {}, autoescape=True)
 
 
 @dataclass(frozen=True)
-class _Question:
+class _MoodleQuestion:
     name: str
     type: str
     answer: object
@@ -54,17 +54,17 @@ def export(quiz: Quiz) -> tuple[bytes, list[str]]:
     return data, [f"{name}, {counted(len(questions), 'version')}" for name, _, questions in categories]
 
 
-def _questions(pool: Pool, html: PlatformHtml) -> list[_Question]:
+def _questions(pool: Pool, html: PlatformHtml) -> list[_MoodleQuestion]:
     gaps = gaps_by_outline([each.question for each in pool.versions])
     return [_question(pool, each, gaps[outline_of(each.question)], html) for each in pool.versions]
 
 
-def _question(pool: Pool, version: Version, gaps: Sequence[Gap], html: PlatformHtml) -> _Question:
+def _question(pool: Pool, version: Version, gaps: Sequence[Gap], html: PlatformHtml) -> _MoodleQuestion:
     online = whole(version.question, gaps, pool.instructions)
     stem = _closed(html.blocks(online.stem)) + _cloze(online, gaps, pool.points, html)
     name = _("Question %(number)s, version %(version)s", number=pool.number, version=version.name)
     scheme = html.blocks(online.answer.scheme) if isinstance(online.answer, Essay) else ""
-    return _Question(name, _TYPES[type(online.answer)], online.answer, stem, html.blocks(online.solution), scheme)
+    return _MoodleQuestion(name, _TYPES[type(online.answer)], online.answer, stem, html.blocks(online.solution), scheme)
 
 
 def _category(name: str) -> str:

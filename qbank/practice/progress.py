@@ -12,7 +12,7 @@ RETRY_GAP = 2  # before a return that settled nothing is tried again
 
 
 @dataclass
-class Standing:
+class TopicProgress:
     """How a student is doing in one topic."""
 
     level: Difficulty = "easy"
@@ -42,7 +42,7 @@ class Standing:
 
 
 @dataclass
-class Habit:
+class MistakeProgress:
     """A mistake that the student has made."""
 
     label: str
@@ -60,8 +60,8 @@ class Habit:
 @dataclass
 class Progress:
     attempts: int = 0
-    topics: dict[str, Standing] = field(default_factory=dict)
-    mistakes: dict[str, Habit] = field(default_factory=dict)  # the last made comes last
+    topics: dict[str, TopicProgress] = field(default_factory=dict)
+    mistakes: dict[str, MistakeProgress] = field(default_factory=dict)  # the last made comes last
 
     @classmethod
     def of(cls, attempts: Iterable[Attempt]) -> "Progress":
@@ -70,8 +70,8 @@ class Progress:
             progress.add(attempt)
         return progress
 
-    def standing(self, topic: str) -> Standing:
-        return self.topics.get(topic) or Standing()
+    def standing(self, topic: str) -> TopicProgress:
+        return self.topics.get(topic) or TopicProgress()
 
     def due(self) -> list[str]:
         """The mistakes to bring back now, the latest first."""
@@ -80,7 +80,7 @@ class Progress:
     def add(self, attempt: Attempt) -> None:
         tested = [self.mistakes[name] for name in dict.fromkeys(attempt.tested) if self._is_due(name)]
         self.attempts += 1
-        self.topics.setdefault(attempt.topic, Standing()).add(attempt)
+        self.topics.setdefault(attempt.topic, TopicProgress()).add(attempt)
         for habit in tested:
             passed = attempt.outcome == "right"
             habit.avoided += passed
@@ -88,7 +88,7 @@ class Progress:
         for name, label in attempt.made.items():
             before = self.mistakes.pop(name, None)
             made = before.made + 1 if before else 1
-            self.mistakes[name] = Habit(label, attempt.topic, attempt.level, made, 0, self.attempts + GAPS[0])
+            self.mistakes[name] = MistakeProgress(label, attempt.topic, attempt.level, made, 0, self.attempts + GAPS[0])
 
     def _is_due(self, name: str) -> bool:
         habit = self.mistakes.get(name)

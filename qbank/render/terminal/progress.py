@@ -5,7 +5,7 @@ from typing import Any
 from qbank.content.blocks import Block, Heading, Paragraph, Table
 from qbank.content.language import _, ngettext
 from qbank.content.text import literal
-from qbank.practice.progress import GAPS, Habit, Progress
+from qbank.practice.progress import GAPS, MistakeProgress, Progress
 from qbank.questions.question import level_name, topic_name
 
 
@@ -46,11 +46,11 @@ def progress_data(progress: Progress) -> dict[str, Any]:
     }
 
 
-def _by_need(progress: Progress) -> list[tuple[str, Habit]]:
+def _by_need(progress: Progress) -> list[tuple[str, MistakeProgress]]:
     return sorted(progress.mistakes.items(), key=lambda item: (item[1].cleared, -item[1].made))
 
 
-def _state(habit: Habit) -> str:
+def _state(habit: MistakeProgress) -> str:
     if habit.cleared:
         return _("cleared")
     return ngettext("%(count)s test to go", "%(count)s tests to go", len(GAPS) - habit.avoided)
