@@ -6,7 +6,11 @@ import tomllib
 from functools import cache
 from gettext import NullTranslations
 
+import jinja2
 from support import ROOT
+
+from qbank.families import family_names
+from qbank.render.templates import BUILT_IN
 
 # Each function that translates, or marks for translation, and which of its arguments.
 KEYWORDS = {"_": [0], "N_": [0], "say": [0], "cue": [0], "step": [0], "ngettext": [0, 1], "Mistake": [1, 2]}
@@ -26,10 +30,18 @@ def _strings(data):
     return {data}
 
 
+def _in_templates():
+    jinja, found = jinja2.Environment("<%", "%>", "<<", ">>", "<#", "#>"), set()
+    for path in BUILT_IN.rglob("*.j2"):
+        for call in jinja.parse(path.read_text("utf-8")).find_all(jinja2.nodes.Call):
+            found.update(call.args[at].value for at in KEYWORDS.get(getattr(call.node, "name", ""), ()))
+    return found
+
+
 @cache
 def messages():
-    """All that the source marks, and the concept questions."""
-    found = set()
+    """All that the source and the templates mark, the families' names and the concept questions."""
+    found = {name.replace("_", " ") for name in family_names()} | _in_templates()
     for path in (ROOT / "qbank").rglob("*.py"):
         for call in (node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Call)):
             name = getattr(call.func, "id", None) or getattr(call.func, "attr", None)

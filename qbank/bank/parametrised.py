@@ -5,7 +5,7 @@ from pathlib import Path
 
 from numpy.random import Generator
 
-from qbank.bank.entries import QuestionEntry, MistakeEntry, at, checked_name
+from qbank.bank.entries import MistakeEntry, QuestionEntry, at, checked_name
 from qbank.bank.formulas import Formula
 from qbank.bank.functions import settled
 from qbank.bank.own import OwnQuestion
@@ -123,8 +123,8 @@ class Parametrised(OwnQuestion[Effort | None], Calculation[Effort | None, Drawn]
         except Exhausted as error:
             raise QbankError(f"{self.file}: {error}") from None  # there is no other plan to try
 
-    def places(self, plan: Effort | None, spec: Spec) -> int:
-        return super().places(Effort(EFFORT // 4), spec)
+    def precision(self, plan: Effort | None, spec: Spec) -> tuple[int, bool]:
+        return super().precision(Effort(EFFORT // 4), spec)
 
     def draw(self, plan: Effort | None, rng: Generator) -> Drawn:
         effort = plan or Effort()

@@ -119,8 +119,9 @@ class Calculation(Family[PlanT], Generic[PlanT, ProblemT]):
     def question(self, plan: PlanT, spec: Spec, rng: Generator, taken: Container[str]) -> Question:
         reasons = Counter[str]()
         with localcontext(ARITHMETIC):
-            spec = replace(spec, places=self.places(plan, spec))
-            draws = self._sound_draws(plan, spec, rng, taken, reasons)
+            places, exact = self.precision(plan, spec)
+            spec = replace(spec, places=places)
+            draws = self._sound_draws(plan, spec, rng, taken, reasons, exact)
             if self.kind(spec) == "choice":
                 question = self._choice(draws, spec, rng, reasons)
             else:
@@ -134,28 +135,28 @@ class Calculation(Family[PlanT], Generic[PlanT, ProblemT]):
             f"no {what} fits: {reasons.most_common(1)[0][0]}. Change the sizes, ranges, decimals or places."
         )
 
-    def places(self, plan: PlanT, spec: Spec) -> int:
-        """Those asked for, or more if most of the plan's answers would be too small to mean anything at those."""
+    def precision(self, plan: PlanT, spec: Spec) -> tuple[int, bool]:
+        """The places asked for, or more if most answers would be too small at those; and whether all are exact."""
         asked = (plan, spec.places, self.kind(spec))
-        known = next((places for each, places in tuple(self._places) if each == asked), None)
+        known = next((found for each, found in tuple(self._places) if each == asked), None)
         if known is None:
-            needed = sorted(islice(self._places_needed(plan, spec), TRIAL_DRAWS)) or [spec.places]
-            known = needed[len(needed) // 2]
+            needed = sorted(islice(self._places_needed(plan, spec), TRIAL_DRAWS)) or [(spec.places, False)]
+            known = needed[len(needed) // 2][0], all(exact for _places, exact in needed)
             self._places.appendleft((asked, known))
         return known
 
     @cached_property
-    def _places(self) -> deque[tuple[object, int]]:
+    def _places(self) -> deque[tuple[object, tuple[int, bool]]]:
         return deque(maxlen=64)
 
-    def _places_needed(self, plan: PlanT, spec: Spec) -> Iterator[int]:
+    def _places_needed(self, plan: PlanT, spec: Spec) -> Iterator[tuple[int, bool]]:
         """The same stream serves every version, so that they all ask for the same places."""
         rng = default_rng(0)
         for _ in range(min(ATTEMPTS, EFFORT // self.size(plan)) // 8):
             with suppress(Redraw):
                 solved = self._solved(self.draw(plan, rng), spec)
                 self.vet(solved.problem, solved.work.values, limits.PLACES)
-                yield solved.places_needed()
+                yield solved.places_needed(), solved.is_exact
 
     def places_for(self, problem: ProblemT, spec: Spec) -> int:
         """The same, for a given problem."""
@@ -167,6 +168,7 @@ class Calculation(Family[PlanT], Generic[PlanT, ProblemT]):
         with localcontext(ARITHMETIC):
             solved = self._solved(problem, spec)
             solved.allow_for_rounding()
+            solved.never_rounded = solved.is_exact
             solved.find_slips(self.mistakes)
             if rng is None or self.kind(spec) != "choice":
                 return self._written_up(
@@ -217,7 +219,7 @@ class Calculation(Family[PlanT], Generic[PlanT, ProblemT]):
         return f"fewer than {spec.options - 1} mistakes give believable, clearly different answers at {places}"
 
     def _sound_draws(
-        self, plan: PlanT, spec: Spec, rng: Generator, taken: Container[str], reasons: Counter[str]
+        self, plan: PlanT, spec: Spec, rng: Generator, taken: Container[str], reasons: Counter[str], exact: bool
     ) -> Iterator[Solved[ProblemT]]:
         for _ in range(min(ATTEMPTS, EFFORT // self.size(plan))):
             try:
@@ -225,6 +227,9 @@ class Calculation(Family[PlanT], Generic[PlanT, ProblemT]):
                 if fingerprint(problem) in taken:
                     raise Redraw(REPEAT)
                 solved = self._solved(problem, spec)
+                if exact and not solved.is_exact:
+                    raise Redraw("the answer needs rounding, which other versions do not")
+                solved.never_rounded = exact
                 self._vet(solved, spec)
             except Redraw as reason:
                 reasons[str(reason)] += 1

@@ -39,6 +39,11 @@ class Solved(Generic[ProblemT]):
         self.parts = tuple(part.inexact(map(ne, self.key[part.name], self.work.values[part.name])) for part in parts)
         self.needless: list[Mistake] = []  # mistakes that give the key
         self.slips: list[Slip] = []
+        self.never_rounded = False  # nor is any other version of its question
+
+    @property
+    def is_exact(self) -> bool:
+        return not any(part.rounded for part in self.parts)
 
     def answer(self, work: Work) -> Values:
         """Run a pass, and round what the question asks for."""

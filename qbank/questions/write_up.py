@@ -49,7 +49,8 @@ def write_up(
     wanted = all_of([part.named for part in parts])
     # Options that all stop short of the places need no word about rounding.
     short = offered and all(-int(v.as_tuple().exponent) < spec.places for v in joined(key))
-    says_to_round = not short and not all(part.whole for part in parts)
+    exact = solved.never_rounded and not any(part.rounded for part in parts)
+    says_to_round = not short and not exact and not all(part.whole for part in parts)
     ask = request(wanted, spec.places if says_to_round else None, wording.ask)
     return Question(
         family=family.name,

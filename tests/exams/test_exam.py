@@ -126,7 +126,7 @@ def test_settings_at_the_top_reach_sections_that_do_not_set_them(tmp_path):
     assert (first["places"], second["places"], second["points"]) == (2, 3, 1.5)
     assert "net" in first["parts"][0]["symbol"]
     front = record_in(tmp_path / "out")["exam"]
-    assert (front["date"], front["duration"]) == ("4 March 2030", "90 minutes")
+    assert (front["date"], front["duration"]) == ("2030-03-04", "90")
 
 
 def test_options_are_defaults_for_sections_that_set_none(tmp_path):

@@ -90,31 +90,31 @@ def test_no_student_can_get_one_of_the_picked_twice(platform, tmp_path):
 
 @both
 @pytest.mark.parametrize(("bias", "key"), [("-0.8", "0"), ("-2.05", "-1.25"), ("-0.801", "-0.001")])
-def test_keys_of_zero_and_below(platform, bias, key, tmp_path):
+def test_exact_keys_of_zero_and_below_have_no_tolerance(platform, bias, key, tmp_path):
     own = f'problem = {{ x = [2, 1], layers = [{{ W = [[0.5, -0.2]], b = [{bias}], activation = "linear" }}] }}'
     exam = exam_file(tmp_path, OWN + 'answer = "number"\n', own)
     item = only_item(platform, exam)
     accepts = canvas_accepts if platform == "canvas" else lambda box, typed: moodle_match(box, typed).right
     steps = [step for step in range(-20, 21) if accepts(item.boxes[0], str(Decimal(key) + Decimal(step) / 10_000))]
-    assert steps == list(range(-10, 11))
+    assert steps == [0]
     assert item.boxes[0].answers[0].text == key
 
 
 def test_ranges_that_overlap_the_key_or_each_other(tmp_path):
     slips = ("x + 0.001", "x + 0.002", "x + 0.5", "x + 0.501", "x + 0.5")
-    own = parametrised("x = [1.25]", "x + 2 - 2", mistakes=slips)
+    own = parametrised("x = [1.25]", "x + 1 / 30000", mistakes=slips)
     item = only_item("moodle", exam_file(tmp_path, OWN + 'answer = "number"\n', own))
     (box,) = item.boxes
-    assert [answer.text for answer in box.answers] == ["1.25", "1.252", "1.75", "1.751", "*"]
+    assert [answer.text for answer in box.answers] == ["1.250", "1.252", "1.750", "1.751", "*"]
     assert moodle_match(box, "1.251").right
     assert re.findall(r"m\d", moodle_match(box, "1.252").feedback.text) == ["m2"]
     assert re.findall(r"m\d", moodle_match(box, "1.751").feedback.text) == ["m3", "m4", "m5"]
 
 
 def test_cloze_weights_add_up_to_the_points_and_box_widths_hide_the_key(tmp_path):
-    text = '[[section]]\nfamily = "layer"\nanswer = "number"\nneurons = 3\nactivation = "relu"\npoints = 12\n'
-    item = only_item("moodle", exam_file(tmp_path, text))
-    assert [box.weight for box in item.boxes] == [2] * 6
+    text = '[[section]]\nfamily = "layer"\nanswer = "number"\nneurons = 3\nactivation = "tanh"\npoints = 12\n'
+    (item, *_), *_ = pools("moodle", exam_file(tmp_path, text), 12).values()
+    assert len(item.boxes) == 6 and sum(box.weight for box in item.boxes) == 12
     assert {max(len(answer.text) for answer in box.answers) for box in item.boxes} == {8}
 
 
@@ -122,9 +122,11 @@ def test_canvas_asks_a_lone_problem_in_full_and_names_each_entry(tmp_path):
     layer = '{ W = [[1, 2], [3, -4], [0.5, 1]], b = [1, 0.5, -1], activation = "relu" }'
     exam = exam_file(tmp_path, OWN + 'answer = "number"\n', f"problem = {{ x = [2, 3], layers = [{layer}] }}")
     items = [item for (item,) in pools("canvas", exam, 4).values()]
-    assert [item.boxes[0].answers[0].text for item in items] == ["9", "-5.5", "3", "9", "0", "3"]
+    assert [item.boxes[0].answers[0].text for item in items] == ["9", "-5.5", "3", "21"]  # 9 + 2 × 0 + 4 × 3
+    assert r"type the value of \(u_{1} + 2u_{2} + 4u_{3}\)" in items[3].stem.text
+    assert r"the number to type is \(21\)" in items[3].solution.text
     assert sum(item.points for item in items) == 1
-    assert r"Find entry 2 of the pre-activations \(\mathbf{z}\). Round" in items[1].stem.text
+    assert r"Find entry 2 of the pre-activations \(\mathbf{z}\)." in items[1].stem.text
     assert "entry 2 is \\(-5.5\\)" in items[1].solution.text
 
 
@@ -141,7 +143,12 @@ def test_canvas_names_the_row_and_column_of_a_matrix_entry(tmp_path):
 
 def test_canvas_refuses_what_it_would_cut_short_and_moodle_takes_it(tmp_path):
     long = f'instructions = "{"< " * 4000}"\n'
-    sections = ('answer = "number"\nplaces = 5\n', "places = 6\n", long, 'answer = "number"\nplaces = 4\n')
+    sections = (
+        'answer = "number"\nplaces = 5\nactivation = "tanh"\n',
+        "places = 6\n",
+        long,
+        'answer = "number"\nplaces = 4\n',
+    )
     text = "".join(NEURON + keys for keys in sections)
     exam = exam_file(tmp_path, text)
     _, *faults = refusal("export", "canvas", exam, "--versions", 1, "-o", tmp_path / "quiz.zip").splitlines()
@@ -149,7 +156,7 @@ def test_canvas_refuses_what_it_would_cut_short_and_moodle_takes_it(tmp_path):
     assert "places = 4 or fewer" in faults[0]
     assert "longer than 15,000 characters" in faults[1]
     assert not list(tmp_path.glob("quiz*"))
-    assert next(iter(pools("moodle", exam).values()))[0].boxes[0].answers[0].tolerance == "0.00001"
+    assert next(iter(pools("moodle", exam).values()))[0].boxes[1].answers[0].tolerance == "0.00001"
 
 
 @both
@@ -181,12 +188,12 @@ def test_an_instructors_text_stays_text(platform, tmp_path):
 
 def test_text_in_and_around_a_gap_stays_text(tmp_path):
     keys = f"text = '{AWKWARD} $x^{{1:A:2}}$'\nfind = ['s1', 's2']"
-    own = parametrised("x = [3]", "x * 2", "s1 + 1", keys=keys, mistakes=["s1 - 1"])
+    own = parametrised("x = [3]", "x * 2", "s1 + 1", keys=keys, mistakes=["s1 - 4"])
     own += f"advice = '$x_{{1}} < \\frac{{1}}{{2}}$ {AWKWARD}'\n"
     item = only_item("moodle", exam_file(tmp_path, OWN + 'answer = "number"\n', own))
     assert item.stem.text.startswith(SHOWN)
     assert [box.answers[0].text for box in item.boxes] == ["6", "7"]
-    assert re.fullmatch(rf"x₁ < 1 ?/ ?2 {re.escape(SHOWN)}", moodle_match(item.boxes[1], "5").feedback.text)
+    assert re.fullmatch(rf"x₁ < 1 ?/ ?2 {re.escape(SHOWN)}", moodle_match(item.boxes[1], "2").feedback.text)
 
 
 any_words = st.text(st.sampled_from("<>&;#{}\\$()[]:=%~\"' a1") | st.characters(categories=["L", "S"]), min_size=1)

@@ -1,7 +1,10 @@
 """Every family and variant, at every level and with every kind of answer, exported and marked on both platforms."""
 
 import re
+from collections import Counter
+from dataclasses import dataclass
 from decimal import Decimal
+from fractions import Fraction
 from itertools import product
 from types import SimpleNamespace
 
@@ -12,7 +15,7 @@ from support import drawn, needs, refusal, run
 from qbank.content.text import spans
 from qbank.exams.record import read_record
 from qbank.families import family_named, family_names
-from qbank.questions.question import DIFFICULTIES
+from qbank.questions.question import DIFFICULTIES, Part, Question
 
 KINDS = [(name, variant) for name in family_names() for variant in family_named(name).variants or ("",)]
 VERSIONS, POINTS = 2, 6
@@ -60,33 +63,65 @@ def says(page, text):
     return all(each in page.text.replace("’", "'") for each in words)
 
 
-def entries(question):
-    return [(part, entry, key) for part in question.parts for entry, key in enumerate(question.answer[part.name])]
+@dataclass
+class Asked:
+    """A box's number: the entries of a part, each times a coefficient."""
+
+    question: Question
+    part: Part
+    times: list
+
+    def of(self, values):
+        return sum(times * value for times, value in zip(self.times, values[self.part.name], strict=True))
+
+    @property
+    def key(self):
+        return self.of(self.question.answer)
+
+    @property
+    def tolerance(self):
+        part, unit = self.part, Decimal(1).scaleb(-self.question.places)
+        rounded = [
+            0 if part.whole or not part.rounded or entry in part.exact else unit / 2 if abs(key) == unit else unit
+            for entry, key in enumerate(self.question.answer[part.name])
+        ]
+        return self.of({part.name: rounded})
+
+    def trials(self):
+        """Values in and around the key's range and each mistake's, and whether the design gives each the mark."""
+        unit = Decimal(1).scaleb(-self.question.places)
+        centres = {self.key, *(self.of(slip.values) for slip in self.question.slips)}
+        steps = [unit * Decimal(step) for step in ("-2", "-1.1", "-1", "0", "1", "1.1")]
+        values = {centre + step for centre in centres for step in steps}
+        return [(f"{value:f}", abs(value - self.key) <= self.tolerance) for value in values]
+
+    def wrong_values(self):
+        values = [(self.of(slip.values), self.question.mistakes[slip.mistake]) for slip in self.question.slips]
+        return [(value, mistake) for value, mistake in values if abs(value - self.key) > self.tolerance]
 
 
-def tolerance(question, part, entry):
-    exact = part.whole or not part.rounded or entry in part.exact
-    return Decimal(0) if exact else Decimal(1).scaleb(-question.places)
+def boxes_for(question, part, item):
+    """What a student who reads the item would type for a part: one number for all its entries, or each of them."""
+    size = len(question.answer[part.name])
+    sentence = next((each for each in item.stem.text.split("\n") if rf"entries of \({part.symbol}\)" in each), "")
+    if "the sum" in sentence:
+        return [Asked(question, part, [1] * size)]
+    if "digits" in sentence:
+        return [Asked(question, part, [10**power for power in range(size)][::-1])]
+    if sentence:
+        terms = re.findall(r"(\d*)u_", sentence.rpartition("value of")[2])
+        return [Asked(question, part, [int(each or 1) for each in terms])]
+    return [Asked(question, part, [int(at == entry) for at in range(size)]) for entry in range(size)]
 
 
-def trials(question, part, entry):
-    """Values in and around the key's range and each mistake's, and whether the design gives each the mark."""
-    key, unit = question.answer[part.name][entry], Decimal(1).scaleb(-question.places)
-    centres = {key, *(slip.values[part.name][entry] for slip in question.slips)}
-    values = {centre + unit * Decimal(step) for centre in centres for step in ("-2", "-1.1", "-1", "0", "1", "1.1")}
-    return [(f"{value:f}", abs(value - key) <= tolerance(question, part, entry)) for value in values]
-
-
-def wrong_values(question, part, entry):
-    key = question.answer[part.name][entry]
-    values = [(slip.values[part.name][entry], question.mistakes[slip.mistake]) for slip in question.slips]
-    return [(value, mistake) for value, mistake in values if abs(value - key) > tolerance(question, part, entry)]
+def in_moodle(question, item):
+    return [each for part in question.parts for each in boxes_for(question, part, item)]
 
 
 def check_classes(question, part, box):
     assert [each.text for each in box.answers] == list(part.names)
     assert [each.text for each in box.answers if each.right] == [part.names[int(question.answer[part.name][0])]]
-    for value, mistake in wrong_values(question, part, 0):
+    for value, mistake in Asked(question, part, [1]).wrong_values():
         assert names(box.answers[int(value)].feedback, mistake)
 
 
@@ -95,9 +130,9 @@ def names(page, mistake):
 
 
 def asked_in(question, item):
-    """The part and the entry that a Canvas item is about, going by its title."""
+    """What a Canvas item is about, going by its title."""
     label, entry = re.match(r"Question \d+([a-z]?)(?:, entry (\d+))?", item.name).groups()
-    return question.parts[ord(label or "a") - ord("a")], int(entry or 1) - 1
+    return boxes_for(question, question.parts[ord(label or "a") - ord("a")], item)[int(entry or 1) - 1]
 
 
 def whole_items(exported, kind):
@@ -137,39 +172,41 @@ def test_moodle_has_the_whole_solution_and_every_picture(exported):
 
 def test_moodle_marks_as_the_design_says_and_names_each_mistake(exported):
     for question, item in (pair for pair in exported.moodle if pair[0].kind == "number"):
-        assert (item.type == "cloze") == (len(entries(question)) > 1)
-        for (part, entry, _), box in zip(entries(question), item.boxes, strict=True):
-            if part.names:
-                check_classes(question, part, box)
+        assert (item.type == "cloze") == (len(item.boxes) > 1)
+        for asked, box in zip(in_moodle(question, item), item.boxes, strict=True):
+            if asked.part.names:
+                check_classes(question, asked.part, box)
                 continue
-            for typed, right in trials(question, part, entry):
+            for typed, right in asked.trials():
                 assert moodle_match(box, typed).right == right
-            for value, mistake in wrong_values(question, part, entry):
+            for value, mistake in asked.wrong_values():
                 # Where two mistakes' ranges overlap, the commoner one is matched, and it names the other too.
                 assert names(moodle_match(box, value).feedback, mistake)
             assert "No single known mistake" in moodle_match(box, "123456.789").feedback.text
 
 
-def test_the_gaps_of_a_cloze_question_keep_the_parts_shares(exported):
+def test_the_gaps_of_a_cloze_question_keep_the_parts_shares_unless_they_can_be_guessed(exported):
     for question, item in (pair for pair in exported.moodle if pair[1].type == "cloze"):
-        for part in question.parts:
-            weight = sum(box.weight for (of, *_), box in zip(entries(question), item.boxes, strict=True) if of is part)
-            assert weight * sum(each.share for each in question.parts) == part.share * item.points
+        scales = Counter()  # of each gap's share on paper
+        for asked, box in zip(in_moodle(question, item), item.boxes, strict=True):
+            on_paper = Fraction(asked.part.share, len(boxes_for(question, asked.part, item)))
+            scales[box.weight / on_paper] += box.weight
+        assert len(scales) == 1 or (len(scales) == 2 and 10 * scales[min(scales)] == item.points)
 
 
 def test_canvas_lists_the_key_alone_and_puts_mistakes_in_the_feedback(exported):
     for question, items in (pair for pair in exported.canvas if pair[0].kind == "number"):
         assert sum(item.points for item in items) == POINTS
-        assert [asked_in(question, item)[0] for item in items] == list(question.parts)
+        assert [asked_in(question, item).part for item in items] == list(question.parts)
         for item in items:
-            (part, entry), (box,) = asked_in(question, item), item.boxes
-            if part.names:
-                check_classes(question, part, box)
+            asked, (box,) = asked_in(question, item), item.boxes
+            if asked.part.names:
+                check_classes(question, asked.part, box)
                 continue
             assert len(box.answers) == 1
-            for typed, right in trials(question, part, entry):
+            for typed, right in asked.trials():
                 assert canvas_accepts(box, typed) == right
-            for value, mistake in wrong_values(question, part, entry):
+            for value, mistake in asked.wrong_values():
                 assert value in [Decimal(tex) for tex in re.findall(r"If you got \\\((.*?)\\\)", item.if_wrong.text)]
                 assert names(item.if_wrong, mistake)
 
@@ -178,10 +215,10 @@ def test_a_canvas_part_has_the_whole_problem_and_gives_no_other_part_away(export
     on_moodle = {id(question): item for question, item in exported.moodle}
     for question, items in (pair for pair in exported.canvas if pair[0].kind == "number"):
         whole, symbols = on_moodle[id(question)].stem, {part.symbol for part in question.parts}
-        given = {tex for tex in whole.formulas if tex.removesuffix(" =") not in symbols}
+        given = {tex for tex in whole.formulas if tex.removesuffix(" =") not in symbols and "u_{1}" not in tex}
         for place, item in enumerate(items):
-            assert set(item.stem.formulas) - symbols == given
-            assert question.parts[place].symbol in item.stem.formulas or len(entries(question)) == 1
+            assert {tex for tex in item.stem.formulas if "u_{1}" not in tex} - symbols == given
+            assert question.parts[place].symbol in item.stem.formulas or len(question.parts) == 1
             assert [each["alt"] for each in item.stem.images] == [each["alt"] for each in whole.images]
             steps, final = item.solution.html.count("<li>"), item.solution.text.rpartition("Final answer")[2]
             assert all(steps < later.step for later in question.parts[place + 1 :])

@@ -7,7 +7,7 @@ from html import escape
 from xml.etree.ElementTree import Element
 
 from qbank.content.diagrams import draw
-from qbank.content.figures import Circle, Figure, Label, Line, Point, Polygon
+from qbank.content.figures import Circle, Drawing, Figure, Label, Line, Point, Polygon
 from qbank.content.text import spans
 from qbank.render.mathml import tree
 from qbank.render.typography import typeset
@@ -31,9 +31,12 @@ _ACCENTS = {"^": "\u0302", "ˆ": "\u0302", "~": "\u0303", "˜": "\u0303"}
 Run = tuple[str, int, str]  # characters, their drop below the baseline, and attributes
 
 
-@lru_cache(maxsize=256)
 def svg(figure: Figure) -> str:
-    drawing = draw(figure)
+    return _svg(draw(figure))
+
+
+@lru_cache(maxsize=256)
+def _svg(drawing: Drawing) -> str:
     paths: list[tuple[str, str]] = []
     labels = []
     for shape in drawing.shapes:
