@@ -34,7 +34,8 @@ def _in_templates():
     jinja, found = jinja2.Environment("<%", "%>", "<<", ">>", "<#", "#>"), set()
     for path in BUILT_IN.rglob("*.j2"):
         for call in jinja.parse(path.read_text("utf-8")).find_all(jinja2.nodes.Call):
-            found.update(call.args[at].value for at in KEYWORDS.get(getattr(call.node, "name", ""), ()))
+            if (name := getattr(call.node, "name", "")) in ("_", "ngettext"):
+                found.update(call.args[at].value for at in KEYWORDS[name])
     return found
 
 

@@ -5,6 +5,7 @@ box alone. So a vector whose entries can be guessed is asked as one number that 
 can be guessed is worth little. This is settled for all versions at once, so it tells a student nothing about their own.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
@@ -22,6 +23,7 @@ from qbank.questions.slips import is_class
 
 ROUND = frozenset(map(Decimal, ("-2", "-1", "0", "0.5", "1", "2")))
 OFTEN = Fraction(1, 4)  # of the versions: an entry that is round or copied in so many can be guessed
+BY_CHANCE = 3  # versions in which an entry may happen to equal a given number
 LITTLE = Fraction(1, 10)  # of the points, for all such boxes together
 SHORT, MOST_DOUBLINGS, MOST_DIGITS = 4, 8, 12  # entries
 
@@ -62,7 +64,7 @@ def gaps_by_outline(versions: Sequence[Question]) -> dict[Outline, list[Gap]]:
 
 def _gaps(versions: Sequence[Question]) -> list[Gap]:
     columns = list(zip(*map(fields_of, versions), strict=True))  # each field, in every version
-    printed = [set(_lists_in(question.problem_data)) for question in versions]
+    printed = [dict(_numbers_in(question.problem_data)) for question in versions]
     classes = [all(field.part and is_class(field.part, field.key) for field in column) for column in columns]
     shares, gaps = sum(column[0].share for column in columns), []
     for place, column in enumerate(columns):
@@ -84,24 +86,25 @@ def _gaps(versions: Sequence[Question]) -> list[Gap]:
     return _with_little_for_guesses(gaps)
 
 
-def _guess_rates(column: Sequence[AnswerField], printed: Sequence[set[Vector]]) -> list[Fraction]:
-    """For each entry, how often it is a round number or stands at the same place in a list that is given."""
-    times = [0] * column[0].size
-    for field, lists in zip(column, printed, strict=True):
-        copied = [each for each in lists if len(each) == field.size > 1]
-        for entry, value in enumerate(field.key):
-            times[entry] += value in ROUND or any(each[entry] == value for each in copied)
-    return [Fraction(each, len(column)) for each in times]
+def _guess_rates(column: Sequence[AnswerField], printed: Sequence[dict[str, Decimal]]) -> list[Fraction]:
+    """For each entry, how often it is a round number or a copy of the same one of the given numbers."""
+    rates = []
+    for values in zip(*(field.key for field in column), strict=True):
+        pairs = zip(values, printed, strict=True)
+        copies = Counter(place for value, given in pairs for place in given if given[place] == value)
+        copied = max((times for times in copies.values() if times > BY_CHANCE), default=0)
+        rates.append(Fraction(max(copied, sum(value in ROUND for value in values)), len(values)))
+    return rates
 
 
-def _lists_in(data: Any) -> Iterator[Vector]:
-    """The lists of numbers in a problem's JSON data."""
-    if isinstance(data, list | tuple | dict):
-        members = list(data.values() if isinstance(data, dict) else data)
+def _numbers_in(data: Any, place: str = "") -> Iterator[tuple[str, Decimal]]:
+    """The numbers in a problem's JSON data, each with where it is."""
+    if isinstance(data, dict | list | tuple):
+        for key, each in data.items() if isinstance(data, dict) else enumerate(data):
+            yield from _numbers_in(each, f"{place}/{key}")
+    else:
         with suppress(InvalidOperation):
-            yield tuple(Decimal(str(each)) for each in members)
-        for each in members:
-            yield from _lists_in(each)
+            yield place, Decimal(str(data))
 
 
 def _joined(versions: Sequence[Question], column: Sequence[AnswerField], plain: Gap, are_classes: bool) -> Gap:

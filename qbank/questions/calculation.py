@@ -151,12 +151,13 @@ class Calculation(Family[PlanT], Generic[PlanT, ProblemT]):
 
     def _places_needed(self, plan: PlanT, spec: Spec) -> Iterator[tuple[int, bool]]:
         """The same stream serves every version, so that they all ask for the same places."""
-        rng = default_rng(0)
+        rng, exact = default_rng(0), None
         for _ in range(min(ATTEMPTS, EFFORT // self.size(plan)) // 8):
             with suppress(Redraw):
                 solved = self._solved(self.draw(plan, rng), spec)
                 self.vet(solved.problem, solved.work.values, limits.PLACES)
-                yield solved.places_needed(), solved.is_exact
+                exact = solved.is_exact and (solved.exact_on_the_other_side() if exact is None else exact)
+                yield solved.places_needed(), exact
 
     def places_for(self, problem: ProblemT, spec: Spec) -> int:
         """The same, for a given problem."""
@@ -168,7 +169,7 @@ class Calculation(Family[PlanT], Generic[PlanT, ProblemT]):
         with localcontext(ARITHMETIC):
             solved = self._solved(problem, spec)
             solved.allow_for_rounding()
-            solved.never_rounded = solved.is_exact
+            solved.never_rounded = solved.is_exact and solved.exact_on_the_other_side()
             solved.find_slips(self.mistakes)
             if rng is None or self.kind(spec) != "choice":
                 return self._written_up(

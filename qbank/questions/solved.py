@@ -1,6 +1,7 @@
 """A problem with its key, and with what each of the family's mistakes would give."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from decimal import Decimal, localcontext
 from itertools import chain
 from operator import ne
@@ -44,6 +45,15 @@ class Solved(Generic[ProblemT]):
     @property
     def is_exact(self) -> bool:
         return not any(part.rounded for part in self.parts)
+
+    def exact_on_the_other_side(self) -> bool:
+        """Whether it is exact even with a result's sign changed. If not, "no rounding" would give that sign away."""
+        for name, values in list(self.work.values.items())[:-1]:
+            work = Work(self.notation, answers={name: tuple(-value for value in values)})
+            with suppress(ArithmeticError, LookupError):
+                if any(map(ne, self.answer(work).values(), (tuple(work.values[part.name]) for part in self.parts))):
+                    return False
+        return True
 
     def answer(self, work: Work) -> Values:
         """Run a pass, and round what the question asks for."""

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from itertools import cycle
+from operator import mul
 
 import pytest
 from platform_files import canvas_accepts, moodle_match, read_canvas, read_moodle
@@ -32,15 +33,15 @@ def key_of(box):
     return next(answer.text for answer in box.answers if answer.right)
 
 
+def is_right(platform, box, text):
+    if not box.numerical:
+        return text == key_of(box)
+    return moodle_match(box, text).right if platform == "moodle" else canvas_accepts(box, text)
+
+
 def earned(platform, item, typed):
     """The share of an item's marks."""
-
-    def is_right(box, text):
-        if not box.numerical:
-            return text == key_of(box)
-        return moodle_match(box, text).right if platform == "moodle" else canvas_accepts(box, text)
-
-    won = sum(box.weight for box, text in zip(item.boxes, typed, strict=False) if is_right(box, text))
+    won = sum(box.weight for box, text in zip(item.boxes, typed, strict=False) if is_right(platform, box, text))
     return won / sum(box.weight for box in item.boxes)
 
 
@@ -86,9 +87,33 @@ def markable(family, level):
 @pytest.mark.parametrize("level", DIFFICULTIES)
 @pytest.mark.parametrize("family", CALCULATIONS)
 def test_no_fixed_way_earns_over_15_per_cent(family, level, platform, tmp_path):
-    variants = markable(family, level)
-    for variant in variants:
+    scores = {}
+    for variant in markable(family, level):
         (folder := tmp_path / f"of-{variant}").mkdir()
         keys = f'family = "{family}"\ndifficulty = "{level}"\n' + f'variant = "{variant}"\n' * bool(variant)
-        way, score = knowing_nothing(platform, folder, keys)
-        print("RATE", family, variant, level, platform, way, round(score, 3))
+        scores[variant] = knowing_nothing(platform, folder, keys)
+    assert {variant: (way, score) for variant, (way, score) in scores.items() if score > 0.15} == {}
+
+
+@pytest.mark.parametrize("platform", ["moodle", "canvas"])
+@pytest.mark.parametrize("activation", ["relu", "leaky_relu", "step", "bipolar_step"])
+@pytest.mark.parametrize("family", ["activation", "neuron", "layer"])
+def test_nor_where_the_outputs_are_classes_zeros_or_copies(family, activation, platform, tmp_path):
+    keys = f'family = "{family}"\ndifficulty = "easy"\nactivation = "{activation}"'
+    way, score = knowing_nothing(platform, tmp_path, keys)
+    assert score <= 0.15, way
+
+
+@pytest.mark.parametrize("platform", ["moodle", "canvas"])
+@pytest.mark.parametrize("family", ["activation", "layer"])
+def test_nothing_shows_which_outputs_are_0_and_a_skipped_relu_is_wrong(family, platform, tmp_path):
+    *_, pool = exported(platform, tmp_path, f'family = "{family}"\ndifficulty = "medium"\nactivation = "relu"', 20)
+    assert len({(item.stem.text.split("\n")[-1], *(box.weight for box in item.boxes)) for item, _ in pool}) == 1
+    for item, question in pool:
+        times = [1] * 8 if "Type the sum" in item.stem.text else [2**power for power in range(8)]
+        *_, outputs = question.answer.values()
+        inputs = question.answer.get("z[1]", question.problem.x)
+        assert [is_right(platform, item.boxes[-1], str(sum(map(mul, times, each)))) for each in (outputs, inputs)] == [
+            True,
+            False,
+        ]

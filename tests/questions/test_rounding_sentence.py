@@ -18,7 +18,7 @@ def test_every_version_of_a_slot_says_the_same(tmp_path, activation, level, said
     section = f'[[section]]\nfamily = "neuron"\nanswer = "number"\nactivation = "{activation}"\ndifficulty = "{level}"'
     questions = [paper.questions[0] for paper in drawn_exam(tmp_path, section, 30).papers]
     assert set(map(says_to_round, questions)) == {said}
-    assert said == any(part.rounded for each in questions for part in each.parts)
+    assert said or not any(part.rounded for each in questions for part in each.parts)
 
 
 def test_a_given_problem_says_it_only_if_it_is_rounded():

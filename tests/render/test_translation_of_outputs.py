@@ -38,7 +38,7 @@ instructions = "Ω"
 bank = "own.toml"
 [[section]]
 title = "Ω"
-family = ["neuron", "layer", "network", "gradient"]
+family = ["neuron", "layer", "network", "augmented"]
 answer = "number"
 points = 2.5
 [[section]]
@@ -76,7 +76,7 @@ text = "Ω"
 solution = "Ω"
 """
 COMMANDS = {"hint", "solution", "skip", "quit", "qbank", "stats"}
-SYMBOLS = {"max", "min", "exp", "tanh", "ReLU", "Wx"}  # where maths is shown as plain text
+SYMBOLS = {"max", "min", "exp", "tan", "tanh", "ReLU", "Wx"}  # where maths is shown as plain text
 
 
 @pytest.fixture
@@ -113,7 +113,7 @@ def test_feedback(record):
             answers = cells(number, question, mistake)
             rows[-1] |= answers if wrongly else dict.fromkeys(answers, "0" if question.kind == "written" else "")
     rows[1] |= {"1a": "77", "2a": "wrong"}
-    table = InputTable.of(rows)
+    table = InputTable.of("the responses", rows)
     for script in mark_class(record, table).scripts:
         booklet = feedback_booklet("feedback", record, script, practice_for(script, record, frozenset()))
         assert english_left(to_builtins(booklet.documents)) == []
@@ -164,7 +164,7 @@ def test_the_page(blotted, tmp_path):
         seen += tab.evaluate(
             """() => {
                 const labels = [...document.querySelectorAll("[aria-label]")].map((each) => each.ariaLabel);
-                for (const each of document.querySelectorAll("math, script")) each.remove();
+                for (const each of document.querySelectorAll("math, svg, script")) each.remove();
                 return [document.title, document.body.textContent, ...labels];
             }"""
         )
