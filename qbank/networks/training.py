@@ -51,6 +51,12 @@ STEEP = {
 SMALLEST_UNITS = 3  # in the last place, of every gradient and of every change to a weight
 # A small network can be held to more than that.
 FEW_WEIGHTS, SMALLEST_GRADIENT = 8, Decimal("0.01")
+# After a sigmoid, (a - y) a (1 - a) is at most 4/27 in size, and a - y at most 1.
+LARGEST_DELTA: dict[tuple[str, Loss | None], Decimal] = {
+    ("sigmoid", "half_squared"): Decimal("0.15"),
+    ("sigmoid", "squared"): Decimal("0.3"),
+    ("sigmoid", "binary_cross_entropy"): Decimal(1),
+}
 LARGEST_DIGITS = 20  # before the point, in any value of a typed problem
 
 AFTER: dict[str, Loss] = {"sigmoid": "binary_cross_entropy", "softmax": "cross_entropy"}
@@ -110,10 +116,8 @@ class Training(NetworkCalculation[Plan]):
         return total((forward(replace(problem, layers=layers), work) - y) ** 2) < total((before - y) ** 2)
 
     def vet(self, problem: Problem, values: Values, places: int) -> None:
-        gradients = [abs(value) for name, vector in values.items() if name.startswith("d") for value in vector]
-        few = sum(len(row) for layer in problem.layers for row in layer.W) <= FEW_WEIGHTS
-        least = SMALLEST_UNITS * unit(places)
-        if min(gradients) < max(least, SMALLEST_GRADIENT if few else least):
+        gradients, least = _gradients(values), SMALLEST_UNITS * unit(places)
+        if min(gradients) < max(least, _least_gradient(problem)):
             raise Redraw("a gradient is too small to show at these places")
         if problem.lr is not None and problem.lr * min(gradients) < least:
             raise Redraw("at this learning rate a weight changes too little to show at these places")
@@ -124,6 +128,13 @@ class Training(NetworkCalculation[Plan]):
                 raise Redraw("a delta or a hidden output is 1, which hides a step")
             if len(deltas) > 1 == len(set(deltas)):
                 raise Redraw("the deltas of a layer are all the same")
+
+    def believable(self, problem: Problem, values: Values) -> bool:
+        """No gradient is smaller than a key's can be, and no output's delta larger."""
+        largest = LARGEST_DELTA.get((problem.layers[-1].activation, problem.loss))
+        deltas = values.get(f"dz[{len(problem.layers)}]", ())
+        too_large = largest is not None and any(abs(delta) > largest for delta in deltas)
+        return not too_large and min(_gradients(values)) >= _least_gradient(problem)
 
     def parts(self, problem: Problem, kind: AnswerKind, notation: Notation) -> tuple[Part, ...]:
         layers = [layer_parts(problem, number, notation) for number in range(1, len(problem.layers) + 1)]
@@ -185,6 +196,15 @@ def plan_of(
     else:
         rate = Decimal("0.1" if widest <= 3 else "0.04" if widest <= 6 else "0.01")
     return Plan(shape, loss, rate / 2 if loss == "squared" else rate, True, True)  # its gradients are twice as large
+
+
+def _gradients(values: Values) -> list[Decimal]:
+    return [abs(value) for name, vector in values.items() if name.startswith("d") for value in vector]
+
+
+def _least_gradient(problem: Problem) -> Decimal:
+    few = sum(len(row) for layer in problem.layers for row in layer.W) <= FEW_WEIGHTS
+    return SMALLEST_GRADIENT if few else Decimal(0)
 
 
 def _target(activation: str, outputs: int, rng: Generator) -> Vector:

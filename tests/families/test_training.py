@@ -300,3 +300,15 @@ def test_a_typed_problem_goes_to_the_kind_that_takes_it(keys, monkeypatch):
     monkeypatch.setattr(gradient, "kinds", (*gradient.kinds, other := Other()))
     assert given_problem({"family": "gradient", "of": "output", **keys})[0] is other
     assert given_problem({"family": "gradient", **SMALL})[0].name == "backprop"
+
+
+def test_an_option_that_no_key_could_be_is_not_believable():
+    def believable(family, problem, **values):
+        solver, problem = given_problem({"family": family, **problem})
+        return solver.believable(problem, {name: (Decimal(value),) for name, value in values.items()})
+
+    classes = {"a": ["0.7", "0.2", "0.1"], "target": [0, 1, 0], "loss": "cross_entropy"}
+    assert [believable("loss", classes, loss=value) for value in ("0.02", "1.6", "3.6")] == [False, True, False]
+    neuron = logits([1], "sigmoid", [0], "half_squared")
+    found = [believable("gradient", neuron, **{"dz[1]": delta}) for delta in ("0.004", "0.14", "0.2")]
+    assert found == [False, True, False]

@@ -17,6 +17,7 @@ from qbank.core.errors import QbankError
 from qbank.core.numbers import ARITHMETIC, ZERO, Vector, unit
 from qbank.maths.arrays import Array
 from qbank.maths.notation import Conventions, Notation, notation
+from qbank.maths.terms import ln
 from qbank.maths.work import Values, Work
 from qbank.networks import activations, cross_entropies, losses, squared_errors
 from qbank.networks import settings as shared
@@ -164,7 +165,7 @@ class LossValue(Calculation[Plan, Outputs]):
     def vet(self, problem: Outputs, values: Values, places: int) -> None:
         a = problem.a or values["a[1]"]
         errors = [abs(value - target) for value, target in zip(a, problem.target, strict=True)]
-        if problem.activation and not all(SMALLEST * 3 / max(3, len(a)) <= value <= 1 - SMALLEST for value in a):
+        if problem.activation and not all(_least_probability(len(a)) <= value <= 1 - SMALLEST for value in a):
             raise Redraw(f"the numbers saturate the {problem.activation}")
         if problem.loss not in CROSS_ENTROPIES and (min(errors) < SMALLEST or {1, 2} & set(errors)):
             raise Redraw("an error is 0, 1 or 2, which hides a step")
@@ -179,10 +180,12 @@ class LossValue(Calculation[Plan, Outputs]):
         return Part("a[1]", problem.names(notation).a_vector, words), value
 
     def believable(self, problem: Outputs, values: Values) -> bool:
-        return values["loss"][0] > 0
+        """Within what the draw allows of a key."""
+        (value,), least = values["loss"], _least_probability(len(problem.target))
+        return value >= SMALLEST and (problem.loss != "cross_entropy" or value <= -ln(least))
 
     def featured(self, problem: Outputs) -> dict[str, float]:
-        return {LOG_TEN.name: 0.35, SUM_FOR_MEAN.name: 0.35, HALF_LOST.name: 0.35, MINUS_LOST.name: 0.08}
+        return {each.name: 0.08 for each in (LOG_TEN, SUM_FOR_MEAN, HALF_LOST, MINUS_LOST)}  # multiples of the key
 
     def wording(self, problem: Outputs, values: Values, notation: Notation) -> Wording:
         names, stated, n = problem.names(notation), LOSSES[problem.loss], len(problem.target)
@@ -218,11 +221,15 @@ def _outputs(problem: Outputs, work: Work) -> Array:
     return work.result("a[1]", activate(work.array(problem.z), problem.layer, problem.names(work.notation), work))
 
 
+def _least_probability(outputs: int) -> Decimal:
+    return SMALLEST * 3 / max(3, outputs)
+
+
 def _shares(count: int, numbers: Numbers, rng: Generator) -> Vector:
     """Probabilities that add up to 1: the gaps between points on the way from 0 to 1."""
     cuts = [ZERO, *sorted(numbers.draw(count - 1, rng)), Decimal(1)]
     shares = tuple(high - low for low, high in pairwise(cuts))
-    if min(shares) < SMALLEST * 3 / count:
+    if min(shares) < _least_probability(count):
         raise Redraw("a probability is too near 0")
     return shares
 

@@ -60,7 +60,7 @@ class OneStep(Training):
         descend(problem, 1, dW, db, work)
 
     def featured(self, problem: Problem) -> dict[str, float]:
-        return {ERROR_REVERSED.name: 0.15, SLOPE_OF_Z.name: 0.25}
+        return {ERROR_REVERSED.name: 0.08, SLOPE_OF_Z.name: 0.25}
 
     def wording(self, problem: Problem, values: Values, notation: Notation) -> Wording:
         sign = "-" if notation.threshold else ""
