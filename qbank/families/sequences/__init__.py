@@ -1,0 +1,1 @@
+"""Models that read a sequence: recurrent cells and attention."""

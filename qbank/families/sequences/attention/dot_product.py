@@ -1,0 +1,121 @@
+"""Attention from given queries, keys and values, with or without a causal mask."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+from numpy.random import Generator
+
+from qbank.content.blocks import Equations, Paragraph
+from qbank.content.language import _
+from qbank.content.text import matrix_tex
+from qbank.core.errors import QbankError
+from qbank.core.numbers import Matrix
+from qbank.families.sequences._matrices import drawn, require_shape, shape
+from qbank.families.sequences.attention import _head as head
+from qbank.maths.notation import Conventions, Notation
+from qbank.maths.work import Values, Work
+from qbank.networks.settings import OF_INPUTS, as_inputs
+from qbank.questions.calculation import Calculation, Redraw, Wording
+from qbank.questions.question import AnswerKind, Part
+from qbank.questions.sampling import Numbers
+from qbank.questions.spec import Spec
+
+
+class Attention(Struct, frozen=True):
+    Q: Matrix
+    K: Matrix
+    V: Matrix = ()  # without it, the problem ends at the weights
+    scaled: bool | None = None
+    causal: bool = False
+
+
+# Queries, keys, and the entries in a key.
+LEVELS = {"easy": (1, 2, 3), "medium": (1, 3, 2), "hard": (2, 3, 2)}
+CAUSAL_LEVELS = {"easy": (2, 2, 3), "medium": (3, 3, 2), "hard": (3, 3, 2)}
+VALUE_SIZE = 2
+
+
+@dataclass(frozen=True)
+class Plan:
+    queries: int
+    keys: int
+    key_size: int
+    mixes: bool
+    scaled: bool
+    causal: bool
+    numbers: Numbers
+    values: Numbers
+
+
+class DotProduct(Calculation[Plan, Attention]):
+    problem_type = Attention
+    variants = ("output", "weights", "causal")
+    settings = (head.TOKENS, head.KEY_SIZE, *OF_INPUTS)
+    borrows = head.MISTAKES
+
+    def usual(self, spec: Spec) -> tuple[str, ...]:
+        return ("output", "output", "weights") if spec.level == "easy" else ("output", "output", "causal")
+
+    def plan(self, spec: Spec, rng: Generator) -> Plan:
+        variant, scaled = self.variant(spec, self.usual(spec), rng), spec.conventions.scaled_attention
+        causal = variant == "causal"
+        queries, keys, key_size = (CAUSAL_LEVELS if causal else LEVELS)[spec.level]
+        keys, key_size = head.TOKENS(spec) or keys, head.KEY_SIZE(spec) or key_size
+        queries = keys if causal else queries
+        # Whole numbers give scores far apart, and so some weight near 0, in all but the smallest problems.
+        small = queries * keys * key_size <= 6
+        numbers = Numbers(-2, 2, factor=False) if small else Numbers("-1.5", "1.5", 1)
+        mixes = variant == "output" or (causal and spec.level != "medium")
+        values = Numbers(-2, 3, factor=False)
+        return Plan(queries, keys, key_size, mixes, scaled, causal, as_inputs(numbers, spec), as_inputs(values, spec))
+
+    def draw(self, plan: Plan, rng: Generator) -> Attention:
+        Q, K = (drawn(plan.numbers, rows, plan.key_size, rng) for rows in (plan.queries, plan.keys))
+        V = drawn(plan.values, plan.keys, VALUE_SIZE, rng) if plan.mixes else ()
+        if any(len(set(rows)) < len(rows) for rows in (Q, K, V)) or any(len(set(c)) == 1 for c in zip(*V, strict=True)):
+            raise Redraw("two tokens have the same query, key or value")
+        if any(len(set(row)) < len(row) for row in np.array(Q) @ np.array(K).T):
+            raise Redraw("two keys get the same score")
+        return Attention(Q, K, V, plan.scaled, plan.causal)
+
+    def vet(self, problem: Attention, values: Values, places: int) -> None:
+        head.vet_weights(values, len(problem.K))
+
+    def believable(self, problem: Attention, values: Values) -> bool:
+        return head.could_be_weights(values, len(problem.K))
+
+    def solve(self, problem: Attention, work: Work) -> None:
+        Q, K = work.array(problem.Q), work.array(problem.K)
+        S = head.scores(Q, K, work)
+        A = head.weights(S, K.shape[1], bool(problem.scaled), problem.causal, work)
+        if problem.V:
+            head.output(A, K, work.array(problem.V), work)
+
+    def parts(self, problem: Attention, kind: AnswerKind, notation: Notation) -> tuple[Part, ...]:
+        parts = head.head_parts(len(problem.Q), len(problem.K), len(problem.V[0]) if problem.V else 0)
+        return parts[-1:] if kind == "choice" else parts
+
+    def wording(self, problem: Attention, values: Values, notation: Notation) -> Wording:
+        matrices = {"Q": problem.Q, "K": problem.K, "V": problem.V}
+        numbers = Equations(tuple(f"{name} = {matrix_tex(rows)}" for name, rows in matrices.items() if rows))
+        opening = _(
+            "An attention head has the queries $Q$, keys $K$ and values $V$ below, with a row for each token."
+            if problem.V
+            else "An attention head has the queries $Q$ and keys $K$ below, with a row for each token."
+        )
+        form = head.definition(bool(problem.scaled), problem.causal, bool(problem.V))
+        return Wording((Paragraph(opening), numbers, *form), (numbers,), form, notation.cue(head.CUE))
+
+    def checked(self, problem: Attention) -> Attention:
+        (queries, key_size), (keys, _size) = shape("Q", problem.Q), shape("K", problem.K)
+        require_shape("K", problem.K, keys, key_size, "a row for each key, as long as a query")
+        if problem.V:
+            require_shape("V", problem.V, keys, shape("V", problem.V)[1], "a row for each key")
+        if problem.causal and queries != keys:
+            raise QbankError(f"a causal mask needs as many queries as keys, but Q has {queries} and K has {keys}.")
+        return problem
+
+    def under(self, conventions: Conventions, problem: Attention) -> Attention:
+        return replace(problem, scaled=conventions.scaled_attention) if problem.scaled is None else problem
