@@ -119,8 +119,7 @@ class Calculation(Family[PlanT], Generic[PlanT, ProblemT]):
     def question(self, plan: PlanT, spec: Spec, rng: Generator, taken: Container[str]) -> Question:
         reasons = Counter[str]()
         with localcontext(ARITHMETIC):
-            places, exact = self.precision(plan, spec)
-            spec = replace(spec, places=places)
+            exact, spec = self.precision(plan, spec)[1], replace(spec, places=self.places(plan, spec))
             draws = self._sound_draws(plan, spec, rng, taken, reasons, exact)
             if self.kind(spec) == "choice":
                 question = self._choice(draws, spec, rng, reasons)
@@ -135,8 +134,12 @@ class Calculation(Family[PlanT], Generic[PlanT, ProblemT]):
             f"no {what} fits: {reasons.most_common(1)[0][0]}. Change the sizes, ranges, decimals or places."
         )
 
+    def places(self, plan: PlanT, spec: Spec) -> int:
+        """Those asked for, or more if most of the plan's answers would be too small to mean anything at those."""
+        return self.precision(plan, spec)[0]
+
     def precision(self, plan: PlanT, spec: Spec) -> tuple[int, bool]:
-        """The places asked for, or more if most answers would be too small at those; and whether all are exact."""
+        """From trial draws: the places that they need, and whether all are exact."""
         asked = (plan, spec.places, self.kind(spec))
         known = next((found for each, found in tuple(self._places) if each == asked), None)
         if known is None:
