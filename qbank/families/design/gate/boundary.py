@@ -164,8 +164,8 @@ class DecisionBoundary(Calculation[Plan, Boundary]):
             _sketch(problem, work)
 
     def believable(self, problem: Boundary, values: Values) -> bool:
-        """An intercept of 0 would stand out."""
-        return all(values.get("intercept", ()))
+        """A drawn line misses the origin, and meets the axis inside the picture."""
+        return all(0 < abs(c) <= REACH for c in values.get("intercept", ()))
 
     def parts(self, problem: Boundary, kind: AnswerKind, notation: Notation) -> tuple[Part, ...]:
         line = (Part("slope", "m", _("the slope")), Part("intercept", "c", _("the intercept"))) if problem.w[1] else ()

@@ -185,6 +185,9 @@ class LearningRule(Calculation[Plan, Epoch]):
         if any(new in (0, old) for old, new in zip(problem.w, values["w"], strict=True)):
             raise Redraw("a weight ends at 0 or where it began")
 
+    def believable(self, problem: Epoch, values: Values) -> bool:
+        return all(values["w"])
+
     def checked(self, problem: Epoch) -> Epoch:
         limits.within("the number of examples", examples := len(problem.x), 1, MOST_EXAMPLES)
         limits.within("the number of inputs", inputs := len(problem.x[0]), 1, MOST_INPUTS)
