@@ -63,7 +63,10 @@ _SCRIPTS = re.compile(rf"(?P<base>.+?)(?:_(?P<below>{_GROUP}|\w|\\[a-zA-Z]+))?(?
 
 def array(values: Nested, number: Callable[[Any], Decimal] | None = None) -> Array:
     """An array of decimals, from rows of decimals or whole numbers."""
-    return each(number or decimal, np.array(values, dtype=object))
+    entries = np.array(values, dtype=object)
+    if number is None and entries.ndim and set(map(type, entries.flat)) == {Decimal}:
+        return entries  # the commonest case, at the start of every pass
+    return each(number or decimal, entries)
 
 
 def decimal(value: Decimal | int) -> Decimal:
@@ -77,6 +80,8 @@ def decimal(value: Decimal | int) -> Decimal:
 
 def each(function: Callable[..., Decimal], *operands: Array | Decimal | int) -> Array:
     """A function of numbers, applied entry by entry."""
+    if len(operands) == 1 and isinstance(only := operands[0], np.ndarray) and only.ndim == 1:
+        return np.fromiter(map(function, only.tolist()), object, len(only))  # quicker for a few entries
     return cast(Array, np.frompyfunc(function, len(operands), 1)(*operands))
 
 

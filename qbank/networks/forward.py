@@ -1,11 +1,11 @@
 """The forward pass: z = Wx + b and a = f(z), layer by layer."""
 
-from qbank.maths.arrays import Array, array
+from qbank.maths.arrays import Array
 from qbank.maths.work import Mistake, Work, declared
 from qbank.networks import activations
 from qbank.networks.activations import ACTIVATIONS, activate
 from qbank.networks.names import LayerNames, names_of
-from qbank.networks.sums import weighted_sum
+from qbank.networks.sums import weighted_sum, weights_and_biases
 from qbank.questions.network import Layer, Problem
 
 BIAS_AFTER_ACTIVATION = Mistake(
@@ -42,8 +42,10 @@ def output(x: Array, z: Array, layer: Layer, names: LayerNames, work: Work, hidd
     """a = f(z), where the activation can also come at the wrong point in the sum."""
     f, linear = ACTIVATIONS[layer.activation].value, layer.activation == "linear"
     if not linear and work.slips(BIAS_AFTER_ACTIVATION):
-        return f(array(layer.W) @ x, layer) + array(layer.b)
+        W, b = weights_and_biases(layer)
+        return f(W @ x, layer) + b
     if not linear and layer.activation != "softmax" and len(x) > 1 and work.slips(ACTIVATION_PER_PRODUCT):
-        sums: Array = f(array(layer.W) * x, layer).sum(axis=1)
-        return sums + array(layer.b)
+        W, b = weights_and_biases(layer)
+        sums: Array = f(W * x, layer).sum(axis=1)
+        return sums + b
     return activate(z, layer, names, work, Z_PASSED_ON if hidden else activations.SKIPPED_ACTIVATION)

@@ -1,5 +1,7 @@
 """z = Wx + b, worked as on paper: the products, their sum, then the bias."""
 
+import numpy as np
+
 from qbank.maths.arrays import Array, array
 from qbank.maths.work import Mistake, Work, declared
 from qbank.networks.names import LayerNames
@@ -80,13 +82,20 @@ BIASES_SUMMED = Mistake(
     "That is what you get if each neuron takes the sum of the whole <bias> vector. It takes its own entry only.",
 )
 MISTAKES = declared(globals())
+_MADE_HERE = frozenset(MISTAKES)
+
+
+def weights_and_biases(layer: Layer) -> tuple[Array, Array]:
+    return np.array(layer.W, dtype=object), np.array(layer.b, dtype=object)
 
 
 def weighted_sum(x: Array, layer: Layer, names: LayerNames, work: Work) -> Array:
-    W, b = array(layer.W), array(layer.b)
+    W, b = weights_and_biases(layer)
+    if work.mistake is not None and work.mistake not in _MADE_HERE:
+        return W @ x + b  # a pass that errs elsewhere needs no steps
     if work.slips(BIAS_BEFORE_WEIGHTS, ahead=1):
         return W @ x + b * array(W.sum(axis=1))  # w(x + b) = wx + wb
-    sums = add_up(multiply(W, x, names, work), names.s, work)
+    Wx = product(W, x, names.s, names, work)
 
     work.step("<Add|Subtract> the <bias> once." if len(b) == 1 else "<Add|Subtract> each neuron's own <bias> once.")
     b = work.unless(
@@ -100,27 +109,44 @@ def weighted_sum(x: Array, layer: Layer, names: LayerNames, work: Work) -> Array
             BIASES_SUMMED: len(b) > 1 and (lambda: b.sum(keepdims=True)),
         },
     )
-    return work.let(names.z, sums - (-b) if work.notation.threshold else sums + b)
+    return work.let(names.z, Wx - (-b) if work.notation.threshold else Wx + b)
 
 
-def multiply(W: Array, x: Array, names: LayerNames, work: Work) -> Array:
-    """Each weight times its input, with a row for each neuron."""
-    products = work.unless(
-        W * x,
-        {
-            TRANSPOSED: len(W) == len(x) > 1 and (lambda: W.T * x),
-            WEIGHTS_REVERSED: len(x) > 1 and (lambda: W[:, ::-1] * x),
-            ADDED_NOT_MULTIPLIED: lambda: W + x,
-        },
-        ahead=1,
-    )
+def product(W: Array, x: Array, symbols: list[str], names: LayerNames, work: Work) -> Array:
+    """Wx, with a line for each weight times its input, and one for each neuron's sum."""
+    square, several = len(W) == len(x), len(x) > 1
+    if several and square and work.slips(TRANSPOSED, ahead=1):
+        return W.T @ x
+    if several and work.slips(WEIGHTS_REVERSED, ahead=1):
+        return _row_sums(W[:, ::-1] * x)
+    if work.slips(ADDED_NOT_MULTIPLIED, ahead=1):
+        return _row_sums(W + x)
+
+    products = W * x
+    if work.mistake is None or work.mistake is SIGN_LOST or work.mistake is DOUBLE_NEGATIVE:
+        _one_by_one(products, x, names, work)
+    if not several:
+        return products.ravel()
+    work.step("Add the products." if len(W) == 1 else "Add each neuron's products.")
+    if work.slips(TERM_LEFT_OUT):
+        products = products[:, :-1]
+    if work.slips(FIRST_TERM_LEFT_OUT):
+        products = products[:, 1:]
+    return work.let(symbols, _row_sums(products))
+
+
+def _row_sums(terms: Array) -> Array:
+    sums: Array = np.add.reduce(terms, 1)
+    return sums
+
+
+def _one_by_one(products: Array, x: Array, names: LayerNames, work: Work) -> None:
+    """Write each product down, which is where a sign is lost."""
     for j, row in enumerate(products.tolist()):
-        for i, product in enumerate(row):
+        for i, value in enumerate(row):
             _step_of(j, i, names, work)
-            if work.slips_once(SIGN_LOST) if product < 0 else x[i] < 0 and work.slips(DOUBLE_NEGATIVE):
-                product = -product
-            products[j, i] = work.let(names.products[j][i], product)
-    return products
+            sign_slip = work.slips_once(SIGN_LOST) if value < 0 else x[i] < 0 and work.slips(DOUBLE_NEGATIVE)
+            products[j, i] = work.let(names.products[j][i], -value if sign_slip else value)
 
 
 def _step_of(j: int, i: int, names: LayerNames, work: Work) -> None:
@@ -134,14 +160,3 @@ def _step_of(j: int, i: int, names: LayerNames, work: Work) -> None:
         work.step("Layer %(layer)s, neuron %(neuron)s: multiply the pairs.", layer=layer, neuron=j + 1)
     elif i == 0:
         work.step("Layer %(layer)s: multiply the pairs.", layer=layer)
-
-
-def add_up(products: Array, symbols: list[str], work: Work) -> Array:
-    if products.shape[1] == 1:
-        return products.ravel()
-    work.step("Add the products." if len(products) == 1 else "Add each neuron's products.")
-    kept = work.unless(
-        products, {TERM_LEFT_OUT: lambda: products[:, :-1], FIRST_TERM_LEFT_OUT: lambda: products[:, 1:]}
-    )
-    sums: Array = kept.sum(axis=1)
-    return work.let(symbols, sums)

@@ -28,6 +28,8 @@ class Numbers:
 
     def overridden(self, what: str, ends: Range | None, decimals: int | None) -> "Numbers":
         """These numbers under a user's range and decimals. An end that was not given makes room if it must."""
+        if not ends and decimals is None and self._has(2):
+            return self
         low, high = ends or (self.low, self.high)
         numbers = replace(self, low=low, high=high, decimals=self.decimals if decimals is None else decimals)
         if decimals is None and ends:

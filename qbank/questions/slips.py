@@ -16,6 +16,8 @@ def is_class(part: Part, key: Vector) -> bool:
 
 def last_digit_off(value: Decimal, key: Decimal, tolerance: Decimal) -> bool:
     """Whether the two differ by no more than 2 in the last digit, as 0.9 and 1 do."""
+    if not tolerance and abs(value - key) > LAST_DIGIT:
+        return False  # most are far off, and counting decimals is slow
     digit = tolerance or unit(max(decimals(value), decimals(key)))
     return abs(value - key) <= LAST_DIGIT * digit + tolerance
 

@@ -129,7 +129,7 @@ class Augmented(Dense):
         names.products = [
             [*_with(f"{bias} {constant}", row, first)] for bias, row in zip(names.b, names.products, strict=True)
         ]
-        z = sums.add_up(sums.multiply(W, x, names, work), names.z, work)
+        z = sums.product(W, x, names.z, names, work)
         z = work.result("z[1]", z + work.array(layer.b) if work.slips(BIAS_ADDED_AGAIN) else z)
         work.result("a[1]", activate(z, layer, names, work))
 

@@ -67,7 +67,7 @@ def bends(z: Iterable[Decimal], layer: Layer) -> bool:
 
 def activate(z: Array, layer: Layer, names: LayerNames, work: Work, skipped: Mistake = SKIPPED_ACTIVATION) -> Array:
     """a = f(z), with its steps. `skipped` is the mistake of leaving it out."""
-    if bends(z, layer) and work.slips(skipped, ahead=1):
+    if bends(z.flat, layer) and work.slips(skipped, ahead=1):
         return z
     layer = confused(layer, _USED, work)
     return ACTIVATIONS[layer.activation].worked(z, layer, names, work)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from qbank.content.language import N_, _
 from qbank.core.numbers import ONE, ZERO, plain
-from qbank.maths.arrays import Array, array
+from qbank.maths.arrays import Array, array, each
 from qbank.maths.notation import Notation
 from qbank.maths.terms import maximum, minimum, term
 from qbank.maths.work import Mistake, Work, declared, relation
@@ -70,7 +70,7 @@ def _cases(*rows: str) -> str:
 def _begin(title: str, z: Array, work: Work) -> Array:
     """Start the one step that each of these takes, and give z as it is read."""
     work.step(title)
-    return abs(z) if min(z) < 0 and work.slips(ABSOLUTE_VALUE) else z
+    return abs(z) if min(z.flat) < 0 and work.slips(ABSOLUTE_VALUE) else z
 
 
 class Linear(Activation):
@@ -105,7 +105,7 @@ class ReLU(Activation):
     low = 0
 
     def value(self, z: Array, layer: Layer) -> Array:
-        return maximum(0, z)
+        return each(lambda z: maximum(ZERO, z), z)
 
     def derivative(self, z: Array, a: Array, layer: Layer) -> Array:
         return where(z > 0, ONE, ZERO)
@@ -127,7 +127,7 @@ class LeakyReLU(Activation):
     derivative_formula = "f'(<z>) = " + _cases("1 & <if> <z> > 0", "<alpha> & <otherwise>")
 
     def value(self, z: Array, layer: Layer) -> Array:
-        return where(z >= 0, z, slope(layer) * z)
+        return each(lambda z: z if z >= 0 else slope(layer) * z, z)
 
     def derivative(self, z: Array, a: Array, layer: Layer) -> Array:
         return where(z > 0, ONE, slope(layer))
@@ -137,10 +137,10 @@ class LeakyReLU(Activation):
 
     def worked(self, z: Array, layer: Layer, names: LayerNames, work: Work) -> Array:
         z = _begin(N_("Apply leaky ReLU: the slope acts only on a negative value."), z, work)
-        alpha, negative = slope(layer), min(z) < 0
+        alpha, negative = slope(layer), min(z.flat) < 0
         wrong: Wrong = {
             SLOPE_IGNORED: negative and (lambda: maximum(0, z)),
-            SLOPE_ON_POSITIVE: max(z) >= 0 and (lambda: alpha * z),
+            SLOPE_ON_POSITIVE: max(z.flat) >= 0 and (lambda: alpha * z),
             SLOPE_SIGN_LOST: negative and (lambda: where(z >= 0, z, -alpha * z)),
             SIDES_SWAPPED: len(z) > 1 and (lambda: where(z >= 0, alpha * z, z)),
         }
@@ -181,12 +181,12 @@ class Jump(Activation):
     high, discrete = 1, True
 
     def value(self, z: Array, layer: Layer) -> Array:
-        return where(z > 0, ONE, where(z < 0, Decimal(self.low), at_zero(layer)))
+        return each(lambda z: ONE if z > 0 else Decimal(self.low) if z < 0 else at_zero(layer), z)
 
     def worked(self, z: Array, layer: Layer, names: LayerNames, work: Work) -> Array:
         z = _begin(N_("Compare with 0 to choose the output."), z, work)
         work.state(lambda: map(_compared, names.z, z))
-        if not all(z) and work.slips(AT_ZERO_FLIPPED):
+        if not all(z.flat) and work.slips(AT_ZERO_FLIPPED):
             layer = replace(layer, at_zero=Decimal(self.low) if at_zero(layer) == 1 else ONE)
         return work.let(names.a, self.value(z, layer))
 

@@ -101,7 +101,7 @@ def _logistic(top: int, z: Array, symbols: list[str], names: LayerNames, work: W
     """top / (1 + e^-z), one operation to a step."""
     if work.slips(EXPONENT_SIGN, ahead=1):
         z = -z
-    if min(z) < -LARGEST_EXPONENT:
+    if min(z.flat) < -LARGEST_EXPONENT:
         return _far_left(top, z, symbols, names, work)
     work.step("Change the sign of $<z>$.")
     exponent = work.let(lambda: [f"-{name}" for name in names.z], -z)
