@@ -37,7 +37,8 @@ def applies_to_nothing(name: str) -> QbankError:
         kinds = [each for each in family.variants if name in _names(family, Spec(variant=(each,)))]
         if name in _names(family, Spec()):
             owners.append(family.name if len(kinds) == len(family.variants) else f"{family.name} ({', '.join(kinds)})")
-    return QbankError(f"'{name}' applies to no question here. Leave it out, or ask for one of: {', '.join(owners)}.")
+    advice = f"Leave it out, or ask for one of: {', '.join(owners)}. {setting_named(name, ()).needs}"
+    return QbankError(f"'{name}' applies to no question here. {advice.strip()}")
 
 
 def _names(family: Family[Any], spec: Spec) -> list[str]:

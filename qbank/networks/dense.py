@@ -1,7 +1,8 @@
 """What the families about fully connected layers share: drawing a network that is worth working through."""
 
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
+from functools import cache
 from itertools import pairwise, zip_longest
 from operator import mul
 
@@ -19,7 +20,7 @@ from qbank.networks.activations import ACTIVATIONS
 from qbank.networks.calculation import NetworkCalculation
 from qbank.networks.forward import forward
 from qbank.networks.given import checked
-from qbank.networks.levels import STRAIGHT, Level, empty_layer, level_of
+from qbank.networks.levels import LIVE_RANGE, STRAIGHT, Level, empty_layer, level_of
 from qbank.networks.names import names_of
 from qbank.questions.calculation import Redraw
 from qbank.questions.family import pick
@@ -141,13 +142,24 @@ def could_be_output(layer: Layer, a: Vector, z: Vector | None = None) -> bool:
         return sides and set(a) <= {activation.low, activation.high} and (len(a) == 1 or any(a))
     if layer.activation == "softmax" and abs(sum(a, ZERO) - 1) > EDGE:
         return False
-    low, high = activation.low, activation.high
-    edge = EDGE if activation.smooth else ZERO
-    return (
-        (low is None or all(value >= low + edge for value in a))
-        and (high is None or all(value <= high - edge for value in a))
-        and (any(a) or (len(a) == 1 and activation.low == 0))
-    )
+    if layer.activation in STRAIGHT:
+        low, high = _live_outputs(layer.activation)
+        return all(low <= value <= high for value in a)
+    return in_range(layer, a) and (any(a) or (len(a) == 1 and activation.low == 0))
+
+
+@cache
+def _live_outputs(name: str) -> Vector:
+    """The outputs at the ends of an S-shaped activation's live range, widened so that rounding cannot pass them."""
+    low, high = ACTIVATIONS[name].value(array(LIVE_RANGE[name]), Layer((), (), name))
+    return low.quantize(EDGE, ROUND_FLOOR), high.quantize(EDGE, ROUND_CEILING)
+
+
+def in_range(layer: Layer, a: Vector) -> bool:
+    """Whether these are within the activation's range, and do not saturate a smooth one."""
+    f = ACTIVATIONS[layer.activation]
+    edge = EDGE if f.smooth else ZERO
+    return (f.low is None or min(a) >= f.low + edge) and (f.high is None or max(a) <= f.high - edge)
 
 
 class Dense(NetworkCalculation[Shape]):

@@ -23,6 +23,7 @@ class Setting(Generic[T]):
     default: T  # where the user gives none
     within: tuple[int, int] | None = None  # for a number, or each of several
     checked: Callable[[Any], Any] | None = None  # gives the value in its usual form, or raises `QbankError`
+    needs: str = ""  # what else must be set for it to apply, as a sentence
 
     def __call__(self, spec: Spec) -> T:
         return self.read(spec.settings[self.name]) if self.name in spec.settings else self.default

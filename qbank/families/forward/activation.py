@@ -21,7 +21,7 @@ from qbank.networks.activations import ACTIVATIONS, activate, confused, piecewis
 from qbank.networks.activations.base import Wrong, where
 from qbank.networks.activations.smooth import LARGEST_EXPONENT
 from qbank.networks.calculation import NetworkCalculation
-from qbank.networks.dense import could_be_output
+from qbank.networks.dense import could_be_output, in_range
 from qbank.networks.levels import LIVE_RANGE, STRAIGHT, empty_layer
 from qbank.networks.names import names_of
 from qbank.questions.calculation import Redraw, Wording
@@ -259,8 +259,9 @@ class ActivationAlone(NetworkCalculation[Plan]):
         return Problem(tuple(z), (replace(plan.layer, W=identity, b=(ZERO,) * len(z)),))
 
     def vet(self, problem: Problem, values: Values, places: int) -> None:
-        if not self.believable(problem, values):
-            raise Redraw(f"the numbers saturate the {problem.layers[0].activation}")
+        (layer,), a = problem.layers, values["a[1]"]
+        if not in_range(layer, a) or (len(a) > 1 and not any(a)):
+            raise Redraw(f"the numbers saturate the {layer.activation}")
 
     def solve(self, problem: Problem, work: Work) -> None:
         (layer,), z = problem.layers, work.array(problem.x)
@@ -280,7 +281,12 @@ class ActivationAlone(NetworkCalculation[Plan]):
         return {activations.SKIPPED_ACTIVATION.name: 0.15}
 
     def believable(self, problem: Problem, values: Values) -> bool:
-        return could_be_output(problem.layers[0], values["a[1]"])
+        (layer,), z, a = problem.layers, problem.x, values["a[1]"]
+        if layer.activation in ("linear", "leaky_relu") and len(z) > 2 and min(z) < 0 < max(z):
+            return min(a) < 0 < max(a)  # as every key is
+        if layer.activation in STRAIGHT and max(map(abs, z)) > LIVE_RANGE[layer.activation][1]:
+            return in_range(layer, a)  # the user's range lets a key come nearer to saturation
+        return could_be_output(layer, a)
 
     def wording(self, problem: Problem, values: Values, notation: Notation) -> Wording:
         (layer,) = problem.layers
