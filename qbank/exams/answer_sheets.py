@@ -1,0 +1,126 @@
+"""answer-sheets.json: where every box of every answer sheet is. Scanning reads it and never lays a sheet out again."""
+
+import re
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from hashlib import blake2b
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from qbank.core import limits
+from qbank.core.errors import QbankError
+
+FORMAT = 1
+FILE_NAME = "answer-sheets.json"
+
+# Left, top, width and height in millimetres, from the page's top left corner. An outline is centred on it.
+Rectangle = tuple[float, float, float, float]
+
+# Twenty-four digits fill a Data Matrix of 16 by 16 modules: the format, then these.
+EXAM_DIGITS, PAPER_DIGITS, PAGE_DIGITS, DIGEST_DIGITS = 5, 7, 2, 8
+_PAYLOAD = re.compile(r"1([0-9]{5})([0-9]{7})([0-9]{2})([0-3])([0-9]{8})")
+
+
+class Code(Struct, frozen=True, kw_only=True):
+    """What a corner code says. All of it comes from what the student can read anyway."""
+
+    exam: str
+    paper: str  # from the version alone, so that it does not depend on who else sits the exam
+    page: int  # of this paper's sheets, from 1
+    corner: int  # clockwise from the top left, from 0
+    digest: str  # of the paper's version, questions and boxes
+
+    @property
+    def payload(self) -> str:
+        return f"{FORMAT}{self.exam}{self.paper}{self.page:0{PAGE_DIGITS}}{self.corner}{self.digest}"
+
+
+def code_in(payload: str) -> Code | None:
+    """None for a code that is not an answer sheet's."""
+    if not (found := _PAYLOAD.fullmatch(payload)):
+        return None
+    exam, paper, page, corner, digest = found.groups()
+    return Code(exam=exam, paper=paper, page=int(page), corner=int(corner), digest=digest)
+
+
+def digits_of(value: object, count: int) -> str:
+    """A digest in decimal digits, which a Data Matrix holds two to a byte."""
+    digest = blake2b(msgspec.json.encode(value), digest_size=16).digest()
+    return f"{int.from_bytes(digest) % 10**count:0{count}}"
+
+
+class SheetBox(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
+    """A bubble, a box for one character, or a frame that a person reads."""
+
+    column: str  # a heading of responses.csv
+    mm: Rectangle
+    option: str | None = None  # a bubble: the letter or name that it chooses
+    entry: int | None = None  # of a number: its place in a vector, or in a matrix row by row
+    sign: bool = False
+    power: int | None = None  # of ten, for a digit
+    position: int | None = None  # of a digit of the student's id, from the left
+    frame: bool = False  # a written answer, or the student's name
+    spare: bool = False  # for a correction: if any is used, the spare boxes of that entry or choice replace the others
+
+
+class SheetPage(Struct, frozen=True, kw_only=True):
+    version: str
+    page: int  # from 1
+    pages: int  # of this version
+    paper: str
+    digest: str
+    codes: tuple[Rectangle, Rectangle, Rectangle, Rectangle]  # by corner; each is upright, and has no quiet zone
+    boxes: tuple[SheetBox, ...]
+
+
+class AnswerSheets(Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    exam: str
+    page_mm: tuple[float, float]  # width and height
+    pages: tuple[SheetPage, ...]  # as in answer-sheets.pdf
+
+    def code(self, page: SheetPage, corner: int) -> Code:
+        return Code(exam=self.exam, paper=page.paper, page=page.page, corner=corner, digest=page.digest)
+
+    def page_of(self, code: Code) -> SheetPage | None:
+        """None if the code is another exam's, or was printed before its paper changed."""
+        pages = (each for each in self.pages if each.digest == code.digest)
+        return next((each for each in pages if self.code(each, code.corner) == code), None)
+
+    def version_of(self, code: Code) -> str | None:
+        """Whose sheet of this exam it is, even if it is out of date."""
+        return next((each.version for each in self.pages if (self.exam, each.paper) == (code.exam, code.paper)), None)
+
+
+class _Header(Struct):
+    format: int
+
+
+def sheets_pieces(sheets: AnswerSheets) -> Iterator[bytes]:
+    """JSON with a line for each page."""
+    yield msgspec.json.encode(msgspec.structs.replace(sheets, pages=())).removesuffix(b"]}")
+    for index, page in enumerate(sheets.pages):
+        yield b"," * bool(index) + b"\n" + msgspec.json.encode(page)
+    yield b"]}\n"
+
+
+def encode_sheets(sheets: AnswerSheets) -> bytes:
+    return b"".join(sheets_pieces(sheets))
+
+
+def read_sheets(folder: Path) -> AnswerSheets:
+    path = folder / FILE_NAME
+    if not path.is_file():
+        raise QbankError(f"there is no {FILE_NAME} in {folder}. Give the folder of an exam built with --answer-sheets.")
+    if path.stat().st_size > limits.RECORD_BYTES:
+        raise QbankError(f"{path} is larger than the limit of {limits.RECORD_BYTES // 10**9} GB.")
+    data = path.read_bytes().removeprefix(BOM_UTF8)
+    try:
+        found = msgspec.json.decode(data, type=_Header).format
+        if found > FORMAT:
+            raise QbankError(f"{path} has format {found}, from a newer qbank. Upgrade qbank to open it.")
+        return msgspec.json.decode(data, type=AnswerSheets)
+    except (msgspec.MsgspecError, RecursionError, UnicodeDecodeError) as error:
+        raise QbankError(f"{path} is damaged ({error}). Restore it from a copy.") from None
