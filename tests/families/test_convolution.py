@@ -60,6 +60,9 @@ def test_given_problems_agree_with_the_oracle(x, kernel, stride, padding, dilati
     ("problem", "message"),
     [
         (layer(), "give x"),
+        (layer(layers=[]), "layers must be from 1"),
+        (layer(layers=[{"kernel_size": 3, "stride": 0}]), "layer 1: stride must be from 1"),
+        (layer(layers=[{"kernel_size": 3, "stride": 99}] * 4), "product of the strides"),
         (layer(x=X), "give the kernel's values"),
         (layer(size=8, kernel=3), "give kernel_size"),
         (layer(size=[8, 8, 3], kernel_size=3), "Leave out the channels"),
@@ -75,3 +78,29 @@ def test_given_problems_agree_with_the_oracle(x, kernel, stride, padding, dilati
 def test_a_bad_problem_is_refused(problem, message):
     with pytest.raises(QbankError, match=message):
         solve(problem)
+
+
+def test_the_receptive_fields_of_vgg_16():
+    """Araujo, Norris and Sim, Computing Receptive Fields of Convolutional Neural Networks, give 212."""
+    convolution, pooling = {"kernel_size": 3, "padding": 1}, {"kernel_size": 2, "pool": "max"}
+    values = values_of(layer(layers=[each for depth in (2, 2, 3, 3, 3) for each in [convolution] * depth + [pooling]]))
+    assert (values["field[2]"], values["field[18]"]) == ([5], [212])
+
+
+@given(
+    st.lists(
+        st.fixed_dictionaries(
+            {"kernel_size": st.integers(1, 5)},
+            optional={
+                "stride": st.integers(1, 3),
+                "padding": st.integers(0, 3),
+                "dilation": st.integers(1, 3),
+                "pool": st.just("average"),
+            },
+        ),
+        min_size=1,
+        max_size=4,
+    )
+)
+def test_given_receptive_fields_agree_with_the_oracle(layers):
+    check_against_oracle(layer(layers=layers))

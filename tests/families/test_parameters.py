@@ -66,6 +66,11 @@ def test_given_problems_agree_with_the_oracle(image, layers, neurons, product):
     ("problem", "message"),
     [
         (network(3), "no parameters"),
+        (network(3, neurons=[4], normalisation="batch"), "nothing is normalised"),
+        (network(3, neurons=[4, 2], normalisation="batch", find="shapes"), "unknown key"),
+        (network([4, 4, 1], layers=[{"filters": 2, "kernel_size": 3}], normalisation="layer"), "libraries differ"),
+        ({"family": "parameters", "vocabulary": 0, "dimension": 4}, "vocabulary must be from 1"),
+        ({"family": "parameters", "dimension": 4}, "vocabulary"),
         (network([3, 4], neurons=2), "Give the sizes of dense layers as neurons"),
         (network(3, neurons=[4, 0]), "neurons must be from 1"),
         (network(3, neurons=[4] * 9), "dense layers must be from 0 to 8"),
@@ -79,3 +84,33 @@ def test_given_problems_agree_with_the_oracle(image, layers, neurons, product):
 def test_a_bad_problem_is_refused(problem, message):
     with pytest.raises(QbankError, match=message):
         solve(problem)
+
+
+def test_a_normalised_network_worked_by_hand():
+    values = values_of(network(784, neurons=[300, 100, 10], normalisation="batch"))
+    assert values == {"layers": [235_500 + 30_100 + 1_010], "trainable": [266_610 + 800], "running": [800]}
+    values = values_of(network(784, neurons=[300, 100, 10], normalisation="layer", bias=False))
+    assert values == {"layers": [266_210], "trainable": [267_010], "running": [0]}
+    stem = network([224, 224, 3], layers=[{"filters": 64, "kernel_size": 7}], normalisation="batch", bias=False)
+    assert values_of(stem) == {"layers": [9408], "trainable": [9408 + 128], "running": [128]}
+
+
+def test_the_embeddings_of_gpt_2():
+    problem = {"family": "parameters", "vocabulary": 50257, "dimension": 768, "length": 1024, "positions": True}
+    assert values_of(problem)["total"] == [38_597_376 + 786_432]
+
+
+@given(
+    image=st.tuples(sizes, sizes, sizes),
+    layers=st.lists(layers, max_size=3),
+    neurons=st.lists(sizes, min_size=2, max_size=3),
+    flag=st.booleans(),
+    combine=st.sampled_from(["average", "concatenate"]),
+)
+def test_given_normalisation_and_embeddings_agree_with_the_oracle(image, layers, neurons, flag, combine):
+    check_against_oracle(network(image, layers=layers, neurons=neurons, normalisation="batch", bias=flag))
+    check_against_oracle(network(image[0], neurons=neurons, normalisation="layer", bias=flag, batch=image[1]))
+    table = dict(zip(("vocabulary", "dimension", "length"), image, strict=True))
+    check_against_oracle(
+        {"family": "parameters", **table, "positions": flag, "combine": combine, "neurons": neurons[2:]}
+    )

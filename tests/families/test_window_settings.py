@@ -1,5 +1,7 @@
 """The settings of `convolution` and `parameters`."""
 
+from typing import get_args
+
 import pytest
 from exam_files import exam_file
 from hypothesis import given, settings
@@ -16,12 +18,13 @@ from qbank.questions.family import Exhausted, Unsuited
 from qbank.questions.question import DIFFICULTIES
 
 NAMES = ("size", "kernel_size", "stride", "padding", "dilation", "channels", "filters", "batch", "layer", "pool")
+NAMES += ("normalisation", "vocabulary", "dimension", "length")
 VARIANTS = [(name, variant) for name in ("convolution", "parameters") for variant in family_named(name).variants]
 
 
 def values(setting):
-    if setting.name == "pool":
-        return st.sampled_from(["max", "average"])
+    if not setting.within:
+        return st.sampled_from(get_args(setting.type))
     low, high = setting.within
     number = st.integers(low, min(high, low + 6)) | st.integers(low, min(high, 99))
     return st.lists(number, min_size=1, max_size=2) if setting.default == () else number
@@ -112,3 +115,11 @@ def test_settings_are_taken_from_a_section(tmp_path):
     assert [each.get("filters") or each["pool"] for each in stack["layers"]] == [8, "average", 16]
     assert (dense["batch"], dense["layer"]) == (32, 1)
     assert (pooling["pool"], pooling["kernel_size"], len(pooling["x"])) == ("average", [3], 6)
+
+
+def test_the_later_kinds_come_only_when_asked_for():
+    usual = drawn("parameters", 20) + drawn("parameters", 10, neurons=(5, 3))
+    assert not any({"normalisation", "vocabulary"} & set(each.data) for each in usual)
+    assert not any("layers" in each.data for each in drawn("convolution", 20, stride=2))
+    assert all(each.data["normalisation"] == "layer" for each in drawn("parameters", 3, normalisation="layer"))
+    assert all(each.data["vocabulary"] == 500 for each in drawn("parameters", 3, vocabulary=500))

@@ -7,6 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from oracles import instead
 from oracles.perceptron import exact, printed
+from oracles.receptive_field import fields
 from oracles.sizes import side
 
 
@@ -77,6 +78,8 @@ def pooling_regions(x, views, stride, gap, mistake):
 
 def truth(question, conventions, mistake):
     problem = question["data"]
+    if "layers" in problem:
+        return fields(problem, mistake)
     x, kernel = (np.array([exact(row) for row in problem.get(name, [])]) for name in ("x", "kernel"))
     size = kernel.shape if kernel.size else (problem["kernel_size"] * 2)[:2]
     stride = problem.get("stride", size[0] if "pool" in problem else 1)

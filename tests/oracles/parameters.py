@@ -4,9 +4,14 @@ import numpy as np
 
 from oracles.convolution import windows
 from oracles.counting import counted
+from oracles.special_layers import embedded, normalised
 
 
 def truth(question, conventions, mistake):
+    if "normalisation" in question["data"]:
+        return normalised(question["data"], mistake)
+    if "vocabulary" in question["data"]:
+        return embedded(question["data"], mistake)
     if mistake is not None:
         return counted(question["data"], conventions, mistake)
     problem, values = question["data"], {}

@@ -65,7 +65,7 @@ class ConvolutionalCount(Calculation[Stack, Architecture]):
     borrows = (*dense_count.MISTAKES, *convolutional_shapes.MISTAKES)
 
     def takes(self, data: Mapping[str, Any]) -> bool:
-        return not wants_shapes(data) and bool(data.get("layers"))
+        return not wants_shapes(data) and bool(data.get("layers")) and "normalisation" not in data
 
     def plan(self, spec: Spec, rng: Generator) -> Stack:
         """The kernels are left to the draw: a count rests on so few numbers that many students would share one."""
