@@ -38,7 +38,7 @@ instructions = "Ω"
 bank = "own.toml"
 [[section]]
 title = "Ω"
-family = ["neuron", "layer", "network", "augmented"]
+family = ["neuron", "layer", "network", "gradient"]
 answer = "number"
 points = 2.5
 [[section]]
