@@ -74,6 +74,8 @@ def _gaps(versions: Sequence[Question]) -> list[Gap]:
             joined = all(classes)  # or else the marks can go to the parts that are worked out
         elif field.part and field.part.whole:
             joined = all(guessable)  # the 1 of a shape is always in one place, and the other size is enough
+        elif len(column) > 2 * BY_CHANCE and {rate for rate in rates if rate >= OFTEN} == {1} and not all(guessable):
+            joined = False  # the zeros of a mask are in the same places in every version
         else:
             joined = sum(rates) >= OFTEN * field.size
             guessable = [joined] * field.size
@@ -113,7 +115,8 @@ def _joined(versions: Sequence[Question], column: Sequence[AnswerField], plain: 
     if are_classes and entries <= {0, 1} and size <= MOST_DIGITS:
         return replace(plain, coefficients=tuple(10**power for power in reversed(range(size))), form="digits")
     few = are_classes or (size <= SHORT and not any(value % 1 for value in entries))
-    if few or (size <= SHORT and any(map(_hides_a_mistake, versions, column, [plain] * len(column)))):
+    fixed = len(column) > 1 and len({round(plain.value(field.key), 1) for field in column}) == 1  # as for probabilities
+    if few or fixed or (size <= MOST_DIGITS and any(map(_hides_a_mistake, versions, column, [plain] * len(column)))):
         return replace(plain, coefficients=tuple(2 ** (at % MOST_DOUBLINGS) for at in range(size)), form="weighted")
     return plain
 
