@@ -1,8 +1,8 @@
 """The numbers that an online quiz asks for, and what each is worth.
 
 On paper a vector is right only as a whole, and a 0 or a 1 counts only with the work behind it. A platform marks each
-box alone. So a vector whose entries can be guessed is asked as one number that needs them all, and any other box that
-can be guessed is worth little. This is settled for all versions at once, so it tells a student nothing about their own.
+box alone. So a box that can be guessed is worth little and, if every box can be, each vector is asked as one number
+that needs all its entries. This is settled for all versions at once, so it tells a student nothing about their own.
 """
 
 from collections import Counter
@@ -66,25 +66,19 @@ def _gaps(versions: Sequence[Question]) -> list[Gap]:
     columns = list(zip(*map(fields_of, versions), strict=True))  # each field, in every version
     printed = [dict(_numbers_in(question.problem_data)) for question in versions]
     classes = [all(field.part and is_class(field.part, field.key) for field in column) for column in columns]
-    shares, gaps = sum(column[0].share for column in columns), []
+    guessable = [
+        [of_classes or rate >= OFTEN for rate in _guess_rates(column, printed)]
+        for column, of_classes in zip(columns, classes, strict=True)
+    ]
+    shares, gaps, joined = sum(column[0].share for column in columns), [], all(map(all, guessable))
     for place, column in enumerate(columns):
-        field, rates = column[0], _guess_rates(column, printed)
-        weight, guessable = Fraction(field.share, shares), [classes[place] or rate >= OFTEN for rate in rates]
-        if classes[place]:
-            joined = all(classes)  # or else the marks can go to the parts that are worked out
-        elif field.part and field.part.whole:
-            joined = all(guessable)  # the 1 of a shape is always in one place, and the other size is enough
-        elif len(column) > 2 * BY_CHANCE and {rate for rate in rates if rate >= OFTEN} == {1} and not all(guessable):
-            joined = False  # the zeros of a mask are in the same places in every version
-        else:
-            joined = sum(rates) >= OFTEN * field.size
-            guessable = [joined] * field.size
-        if joined and field.size > 1:
-            gaps.append(_joined(versions, column, Gap(place, (1,) * field.size, weight, "sum"), classes[place]))
+        size, weight = column[0].size, Fraction(column[0].share, shares)
+        if joined and size > 1:
+            gaps.append(_joined(versions, column, Gap(place, (1,) * size, weight, "sum"), classes[place]))
             continue
-        for entry in range(field.size):
-            alone = tuple(int(each == entry) for each in range(field.size))
-            gaps.append(Gap(place, alone, weight / field.size, guessable=guessable[entry]))
+        for entry in range(size):
+            alone = tuple(int(each == entry) for each in range(size))
+            gaps.append(Gap(place, alone, weight / size, guessable=guessable[place][entry]))
     return _with_little_for_guesses(gaps)
 
 

@@ -83,8 +83,8 @@ def markable(family, level):
     ]
 
 
-@pytest.mark.parametrize("platform", ["moodle", "canvas"])
-@pytest.mark.parametrize("level", DIFFICULTIES)
+# Both platforms take their boxes from one rule, and the easy level has the roundest numbers.
+@pytest.mark.parametrize(("platform", "level"), [*(("moodle", level) for level in DIFFICULTIES), ("canvas", "easy")])
 @pytest.mark.parametrize("family", CALCULATIONS)
 def test_no_fixed_way_earns_over_15_per_cent(family, level, platform, tmp_path):
     scores = {}
@@ -105,15 +105,23 @@ def test_nor_where_the_outputs_are_classes_zeros_or_copies(family, activation, p
 
 
 @pytest.mark.parametrize("platform", ["moodle", "canvas"])
-@pytest.mark.parametrize("family", ["activation", "layer"])
-def test_nothing_shows_which_outputs_are_0_and_a_skipped_relu_is_wrong(family, platform, tmp_path):
-    *_, pool = exported(platform, tmp_path, f'family = "{family}"\ndifficulty = "medium"\nactivation = "relu"', 20)
+def test_nothing_shows_which_outputs_are_0_and_a_skipped_relu_is_wrong(platform, tmp_path):
+    *_, pool = exported(platform, tmp_path, 'family = "activation"\ndifficulty = "medium"\nactivation = "relu"', 20)
     assert len({(item.stem.text.split("\n")[-1], *(box.weight for box in item.boxes)) for item, _ in pool}) == 1
     for item, question in pool:
         times = [1] * 8 if "Type the sum" in item.stem.text else [2**power for power in range(8)]
         *_, outputs = question.answer.values()
-        inputs = question.answer.get("z[1]", question.problem.x)
+        inputs = question.problem.x
         assert [is_right(platform, item.boxes[-1], str(sum(map(mul, times, each)))) for each in (outputs, inputs)] == [
             True,
             False,
         ]
+
+
+def test_a_layers_outputs_keep_a_box_each_beside_its_sums(tmp_path):
+    (pool,) = exported("moodle", tmp_path, 'family = "layer"\ndifficulty = "easy"\nactivation = "relu"', 40)
+    for item, question in pool:
+        assert [key_of(box) for box in item.boxes] == [
+            str(value) for each in question.answer.values() for value in each
+        ]
+        assert [box.weight for box in item.boxes] == [9, 9, 1, 1]
