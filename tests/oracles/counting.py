@@ -49,6 +49,12 @@ def layer_count(inputs, units, kernel, positions, mistake):
     if kernel:
         weights = instead(mistake, weights, channels_left_out=area * units, filters_left_out=area * inputs)
         biases = instead(mistake, biases, filters_left_out=1)
+        weights, biases = instead(
+            mistake,
+            (weights, biases),
+            channels_and_biases_left_out=(area * units, 0),
+            row_without_bias=(kernel * inputs * units, 0),
+        )
     return weights, biases
 
 

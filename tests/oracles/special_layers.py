@@ -60,9 +60,10 @@ def embedded(problem, mistake):
     )
     if problem.get("positions"):
         tables = tables + instead(mistake, [(T, d)], positions_left_out=[], one_per_position=[(T,)])
+    first = instead(mistake, None, combined_without_biases="other_combination", fed_without_biases="vocabulary_fed")
     right, other = ((d,), (T, d)) if problem.get("combine") == "average" else ((T, d), (d,))
-    inputs, dense = prod(instead(mistake, right, other_combination=other, vocabulary_fed=(V,))), 0
+    inputs, dense = prod(instead(first or mistake, right, other_combination=other, vocabulary_fed=(V,))), 0
     for neurons in problem.get("neurons", []):
-        dense += sum(layer_count(inputs, neurons, 0, 1, mistake))
+        dense += sum(layer_count(inputs, neurons, 0, 1, "biases_left_out" if first else mistake))
         inputs = neurons
     return {"embedding": [size(tables)], "dense": [dense], "total": [size(tables) + dense]}

@@ -134,7 +134,7 @@ class Pooling(Calculation[Plan, Scan]):
             raise Redraw("the outputs repeat or come to 0")
 
     def featured(self, problem: Scan) -> dict[str, float]:
-        return {STRIDE_IGNORED.name: 0.2, DIVIDED_BY_SIDE.name: 0.2}
+        return {STRIDE_IGNORED.name: 0.2, DIVIDED_BY_SIDE.name: 0.08}
 
     def believable(self, problem: Scan, values: Values) -> bool:
         x, y = set(chain(*problem.x)), set(values["y"])

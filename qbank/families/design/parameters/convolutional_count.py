@@ -56,6 +56,16 @@ POOLING_WEIGHTS = Mistake(
     "weights counted for pooling",
     "That is what you get if a pooling window has weights. Pooling learns nothing.",
 )
+CHANNELS_AND_BIASES_LEFT_OUT = Mistake(
+    "channels_and_biases_left_out",
+    "input channels and <biases|thresholds> left out",
+    "That is what you get if a filter covers one channel and has no <bias>. It covers them all, and has one.",
+)
+ROW_WITHOUT_BIAS = Mistake(
+    "row_without_bias",
+    "kernel counted as one row, with no <bias>",
+    "That is what you get if a filter has $k$ weights in each channel and no <bias>. It has $k^{2}$, and one <bias>.",
+)
 
 
 class ConvolutionalCount(Calculation[Stack, Architecture]):
@@ -75,7 +85,7 @@ class ConvolutionalCount(Calculation[Stack, Architecture]):
         return Architecture(*plan.draw(rng), neurons=(int(rng.integers(3, 11)),) if plan.hard else ())
 
     def featured(self, problem: Architecture) -> dict[str, float]:
-        return {BIASES_LEFT_OUT.name: 0.4, CHANNELS_LEFT_OUT.name: 0.4}
+        return {BIASES_LEFT_OUT.name: 0.2, CHANNELS_LEFT_OUT.name: 0.3}
 
     def checked(self, problem: Architecture) -> Architecture:
         return problem.checked()
@@ -130,6 +140,8 @@ def _filters(stage: Stage, C: Decimal, output: Vector, work: Work) -> Count:
     return work.unless(
         (weights, biases),
         {
+            CHANNELS_AND_BIASES_LEFT_OUT: lambda: (k * k * F, ZERO),
+            ROW_WITHOUT_BIAS: lambda: (k * C * F, ZERO),
             FILTERS_LEFT_OUT: lambda: (n, ONE),
             WEIGHTS_NOT_SHARED: lambda: (weights * output[0] * output[1], biases),
             BIAS_PER_CHANNEL: lambda: (weights, C * F),

@@ -75,6 +75,16 @@ VOCABULARY_FED = Mistake(
     "dense layer fed by the vocabulary",
     "That is what you get if the first dense layer has an input for each known token. It takes the vectors.",
 )
+COMBINED_WITHOUT_BIASES = Mistake(
+    "combined_without_biases",
+    "vectors combined the other way, with no <biases|thresholds>",
+    "That is what you get if averaging and concatenating are confused, and the neurons have no <biases|thresholds>.",
+)
+FED_WITHOUT_BIASES = Mistake(
+    "fed_without_biases",
+    "dense layer fed by the vocabulary, with no <biases|thresholds>",
+    "That is what you get with a dense input for each known token, and with no <biases|thresholds> in the neurons.",
+)
 
 VOCABULARY = Setting[int | None]("vocabulary", int, "the tokens that an embedding has", None, (2, MOST_UNITS))
 DIMENSION = Setting[int | None]("dimension", int, "the length of a token's vector", None, (2, 4096))
@@ -153,10 +163,13 @@ class EmbeddingCount(Calculation[Plan, Embedded]):
         N = work.result("embedding", work.let(r"N_{\mathrm{embed}}", table))
         if problem.neurons:
             work.step("Find how many values reach the first dense layer.")
-            joined = (problem.combine == "concatenate") != (T > 1 and work.slips(OTHER_COMBINATION))
-            n = work.let("n", V if work.slips(VOCABULARY_FED) else T * d if joined else d)
+            combined, fed = T > 1 and work.slips(COMBINED_WITHOUT_BIASES), work.slips(FED_WITHOUT_BIASES)
+            joined = (problem.combine == "concatenate") != ((T > 1 and work.slips(OTHER_COMBINATION)) or combined)
+            n = work.let("n", V if work.slips(VOCABULARY_FED) or fed else T * d if joined else d)
             sizes = pairwise((n, *map(work.number, problem.neurons)))
             counts = [dense_count.dense_layer(layer, *pair, work) for layer, pair in enumerate(sizes, 1)]
+            if combined or fed:
+                counts = [(weights, ZERO) for weights, _biases in counts]
             work.step("Add up the dense layers.")
             N += work.result("dense", work.let(r"N_{\mathrm{dense}}", total(chain(*counts))))
             work.step("Add the embedding.")
