@@ -1,23 +1,24 @@
 """The problem and the options of a multiple-choice question."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Protocol
 
-from msgspec import Struct
-from msgspec.structs import astuple
 from numpy.random import Generator
 
 from qbank.core.numbers import Vector, all_rounded, decimals
 from qbank.maths.work import Values
-from qbank.questions.network import Problem
-from qbank.questions.options import Candidate, Lottery, stand_alone
+from qbank.questions.balance import weigh
+from qbank.questions.distractors import Candidate, OptionSets, option_sets, stand_alone
 from qbank.questions.solved import ProblemT, Solved, joined
 from qbank.questions.spec import Spec
 
+FLAWLESS_SETS = 120  # to choose among, for each entry of the answer up to three
+MOST_PROBLEMS = 8  # looked through for one question
+MOST_PASSES = 110  # of the solver, over those problems
+WEIGHED_SETS = 256
+
 
 class Advice(Protocol[ProblemT]):  # type: ignore[misc]
-    name: str
-
     def believable(self, problem: ProblemT, values: Values) -> bool: ...
 
     def featured(self, problem: ProblemT) -> Mapping[str, float]: ...
@@ -32,34 +33,41 @@ def choose(
     given: bool = False,
 ) -> tuple[Solved[ProblemT], list[str | None]] | None:
     """One of the draws, and the mistake behind each of its options in order, with None for the key."""
-    lottery: Lottery[Solved[ProblemT]] | None = None
+    problems: list[tuple[Solved[ProblemT], OptionSets]] = []
+    featured: dict[str, float] = {}
+    passes = 0
     for solved in draws:
-        lottery = lottery or _lottery(family, solved, spec, rng)
+        shares = {spec.shows: 1.0} if spec.shows else family.featured(solved.problem)
+        featured |= {name: share for name, share in shares.items() if name in solved.work.chances}
         found = candidates(solved, family.believable)
         # Two options that can be struck out on sight would leave a coin toss. A given problem has no better draw.
         thin = not given and sum(each.alone and each.believable for each in found) < spec.options - 2
-        if thin or not lottery.enter(solved, joined(solved.key), found):
+        sets = None if thin else option_sets(solved.key, found, spec.options, featured, spec.places, rng)
+        if sets is None:
             passed_over()
-        elif lottery.fair:
+            continue
+        problems.append((solved, sets))
+        passes += len(solved.work.chances)
+        if _enough([sets for _, sets in problems], passes):
             break
-    if lottery is None or not lottery.excess:
+    if not problems:
         return None
-    solved, offered = lottery.draw()
-    names = [None, *(slip.mistake for slip in solved.slips if slip.mistake in offered)]
-    return solved, [names[index] for index in rng.permutation(len(names))]
+    problems = [(solved, sets) for solved, sets in problems if sets.varied] or problems
+    problems = [(solved, sets.first(WEIGHED_SETS // len(problems))) for solved, sets in problems]
+    chances = weigh([sets for _, sets in problems], featured, spec.places)
+    drawn = rng.choice(len(chances), p=chances)
+    solved, sets, column = [(*each, column) for each in problems for column in range(len(each[1].flaws))][drawn]
+    return solved, [sets.mistakes[index] for index in rng.permutation(sets.members[:, column])]
 
 
-def _lottery(
-    family: Advice[ProblemT], solved: Solved[ProblemT], spec: Spec, rng: Generator
-) -> Lottery[Solved[ProblemT]]:
-    problem = solved.problem
-    shares = {spec.shows: 1.0} if spec.shows else family.featured(problem)
-    featured = {name: share for name, share in shares.items() if name in solved.work.chances}
-    # The words in a problem, such as its activation and its loss, say what kind it is.
-    words = [problem.layers[-1].activation] if isinstance(problem, Problem) else []
-    words += [value for value in astuple(problem) if isinstance(value, str)] if isinstance(problem, Struct) else []
-    kind = (family.name, spec.level, *words, *solved.key, *featured, spec.options, min(spec.places, 3))
-    return Lottery(" ".join(map(str, filter(None, kind))), spec.options, featured, spec.places, rng)
+def _enough(problems: Sequence[OptionSets], passes: int) -> bool:
+    """An answer with more entries has more cues, and needs more sets to balance them."""
+    varied = [each for each in problems if each.varied]
+    if not varied:
+        return len(problems) >= MOST_PROBLEMS
+    flawless = sum(int((each.flaws == 0).sum()) for each in varied)
+    wanted = FLAWLESS_SETS * min(sum(varied[0].parts), 3)
+    return len(problems) >= MOST_PROBLEMS or (len(varied) > 1 and (flawless >= wanted or passes >= MOST_PASSES))
 
 
 def candidates(solved: Solved[ProblemT], believable: Callable[[ProblemT, Values], bool]) -> list[Candidate]:

@@ -78,7 +78,7 @@ def test_options_that_give_the_key_away_are_reported(tmp_path):
     ("mistakes", "rule"),
     [
         (["s1 + a", "s1 - a/3", "s1 - b - 9"], "second greatest value"),
-        (["s1 + a*a", "s1 - b*b", "s1 + (a - b)*9"], "least distance from the mean"),
+        (["s1 + a*b + 9", "s1 - a*b - 9", "s1 + (a - b)*9"], "least distance from the mean"),
     ],
 )
 def test_the_best_rule_scores_what_an_independent_guesser_does(tmp_path, mistakes, rule):

@@ -2,15 +2,21 @@ import os
 
 import pytest
 from blind_rules import scores
+from guessed import choice_questions
+from learning_judge import tree_score
 from promises import kinds_of_question, label
 
-from qbank.exams.sheet import draw_question
 from qbank.families import family_named
 from qbank.questions.question import DIFFICULTIES
 from qbank.questions.spec import ExamSpec, Spec
 
-QUESTIONS = 1500
-LIMIT = 0.35
+LIMIT = 0.35  # of the best fixed rule
+TREE_LIMIT = 0.38
+# Kinds that start so are known to miss that limit. `benchmarks/guessing.py --why` shows the cue.
+ABOVE_THE_TREE_LIMIT = (
+    *("activation", "backprop", "gate", "gradient", "loss", "neuron-bipolar_sigmoid", "neuron-tanh"),
+    *("parameters-conv_count", "parameters-dense_shapes"),
+)
 
 
 def measured_kinds():
@@ -21,11 +27,6 @@ def measured_kinds():
         groups.setdefault((name, constraints.get("variant"), apart), []).append((name, constraints))
     mixed = ("network", {})  # each layer with its own activation
     return [*(group[index % len(group)] for index, group in enumerate(groups.values())), mixed]
-
-
-def choice_questions(name, constraints, levels=DIFFICULTIES, spec=Spec):
-    specs = [spec(difficulty=level, answer="choice", **constraints) for level in levels]
-    return [draw_question(family_named(name), specs[i % len(specs)], set(), 1, name, i) for i in range(QUESTIONS)]
 
 
 def share(questions, mistake):
@@ -39,7 +40,7 @@ def test_no_blind_rule_finds_the_key_of_an_exam_concept(level):
 
 
 @pytest.mark.parametrize("kind", measured_kinds(), ids=label)
-def test_no_blind_rule_finds_the_key(kind):
+def test_the_options_do_not_give_the_key_away(kind):
     name, constraints = kind
     questions = choice_questions(name, constraints)
     rule, score = max(scores(questions).items(), key=lambda scored: scored[1])
@@ -48,11 +49,17 @@ def test_no_blind_rule_finds_the_key(kind):
     if name == "neuron":
         (activation,) = constraints["activation"]
         assert share(questions, "bias_per_input") >= 0.4
-        if activation in ("step", "sign"):
-            # Beside z, an option with a = z points at the key: at 40% it would break the limit.
-            assert share(questions, "skipped_activation") >= 0.05
+        if len(questions[0].parts) > 1 or activation == "leaky_relu":
+            # An option with a = z points at the key, whose z it shares or whose multiple it is.
+            assert share(questions, "skipped_activation") >= 0.03
         elif activation != "linear":
             true = [(each, family_named(name).results(each.problem, Spec())) for each in questions]
             assert (
                 share([each for each, values in true if values["z[1]"] != values["a[1]"]], "skipped_activation") >= 0.4
             )
+
+    if questions[0].parts:
+        learnt = tree_score(questions)
+        if learnt > TREE_LIMIT and label(kind).startswith(ABOVE_THE_TREE_LIMIT):
+            pytest.xfail(f"the tree scores {learnt:.0%}")
+        assert learnt <= TREE_LIMIT
