@@ -1,7 +1,7 @@
 """Building an exam."""
 
 import dataclasses
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -19,8 +19,9 @@ from qbank.build.printing import printing_of
 from qbank.core import workers as working
 from qbank.core.errors import QbankError, at
 from qbank.exams.dealing import Dealer, Job, deal, draw_in_turn, takers_of, within_limit
+from qbank.exams.digit_boxes import with_sheets
 from qbank.exams.exam_file import read_exam
-from qbank.exams.record import fingerprints_in, paper_size_named
+from qbank.exams.record import Paper, fingerprints_in, paper_size_named
 from qbank.exams.roster import Roster, read_roster
 from qbank.exams.seeds import exam_seed, seed_file
 from qbank.questions.question import Question
@@ -42,6 +43,7 @@ def exam(
     avoid: str | Path | Sequence[str | Path] = (),
     paper: str | None = None,
     large_print: bool = False,
+    answer_sheets: bool | None = None,
     per_student: bool = False,
     output: str | Path | None = None,
     format: str | Sequence[str] = "pdf,tex",
@@ -82,7 +84,11 @@ def exam(
             head = dealer.head()
         with working.workers(building.processes_for(len(takers), len(takers) * len(dealer.slots), workers)) as pool:
             draw_all = partial(draw_apart, pool) if pool.apart else draw_in_turn
-            papers = deal(dealer, takers, before.papers if before else (), draw_all)
+            papers: Iterable[Paper] = deal(dealer, takers, before.papers if before else (), draw_all)
+            wishes = (answer_sheets, plan.answer_sheets, bool(before and before.sheet_plan))
+            if next(wish for wish in wishes if wish is not None):
+                papers = list(papers)
+                head = with_sheets(head, dealer, papers, before)
             job = building.Job(head, list(takers), papers, printing, singly=per_student, progress=progress)
             built = building.build(job, into, earlier, pool, force)
     return dataclasses.replace(built, notes=notes + built.notes)

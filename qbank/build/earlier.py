@@ -3,17 +3,20 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from shutil import copyfile
 
 from msgspec.structs import replace
 
 from qbank.build.folder import file_stems, new_folder
 from qbank.content.text import counted, listed
 from qbank.core.errors import QbankError
+from qbank.exams import answer_sheets
 from qbank.exams.record import FILE_NAME, Paper, Record, read_record
 from qbank.marking.columns import answer_columns
 from qbank.render.spreadsheet import csv_bytes
 
 DOCUMENTS = ("questions", "key", "solutions")
+SHEETS = ("answer-sheets.pdf", "answer-sheets.tex", answer_sheets.FILE_NAME)
 RESPONSES = "responses.csv"
 STUDENTS = "papers"  # the folder of a file for each student
 
@@ -60,11 +63,23 @@ class Earlier:
         found = [path for pattern in marking for path in self.folder.glob(pattern)]
         if not self.damaged and not self.responses_filled_in() and all(path.name == RESPONSES for path in found):
             return None
-        kept = new_folder(self.folder / "replaced")
-        (kept / FILE_NAME).write_bytes((self.folder / FILE_NAME).read_bytes())
+        kept = self.keep_copy()
         for path in found:
             path.replace(kept / path.name)
         return kept
+
+    def keep_copy(self) -> Path:
+        """A new folder with all that scanning and marking the old papers need."""
+        kept = new_folder(self.folder / "replaced")
+        for name in (FILE_NAME, answer_sheets.FILE_NAME):
+            if (self.folder / name).exists():
+                copyfile(self.folder / name, kept / name)
+        return kept
+
+    def sheet_files(self, ours: bool) -> list[str]:
+        """Those that the record accounts for, or else those that only have such a name."""
+        had_sheets = self.damaged or bool(self.record and self.record.sheet_plan)
+        return [name for name in SHEETS if had_sheets == ours and (self.folder / name).exists()]
 
     def strangers(self, formats: Collection[str]) -> list[str]:
         """Files that a build would replace, in a folder where no record says that they are qbank's."""
@@ -80,6 +95,7 @@ class Earlier:
         """A key left over from other papers would be a wrong key. Gives the names of the files removed."""
         names = [f"{name}.{ending}" for name in DOCUMENTS for ending in ("pdf", "tex")]
         names += [f"{name}.pdf" for large in (False, True) for name in self.own_files(large).values()]
+        names += self.sheet_files(ours=True)
         stale = [name for name in (*names, RESPONSES) if name not in written and (self.folder / name).exists()]
         for name in stale:
             (self.folder / name).unlink()

@@ -9,8 +9,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from qbank.build.earlier import RESPONSES, STUDENTS, Earlier, blank_responses, own_names
-from qbank.build.folder import Destination, put
+from qbank.build.folder import Destination, put, require_replaceable
 from qbank.build.printing import Printing, print_into
+from qbank.build.sheets import would_be_unreadable, write_description
 from qbank.content.text import listed
 from qbank.core.errors import QbankError
 from qbank.core.workers import Workers, cores
@@ -77,6 +78,12 @@ def build(
             f"{folder} has no {FILE_NAME}, so its {listed(strangers)} may be your own work. "
             "Choose another folder with -o, or replace what is there with --force."
         )
+    prints_sheets = bool(job.head.sheet_plan) and job.together and job.printing.format != ("json",)
+    if prints_sheets and not force and (strangers := earlier.sheet_files(ours=False)):
+        raise QbankError(
+            f"no earlier build in {folder} had answer sheets, so its {listed(strangers)} may be your own work. "
+            "Choose another folder with -o, or replace what is there with --force."
+        )
     done: list[Paper] = []
     names = print_into(place, _booklets(job, iter(papers), _own_files(job, earlier), done), pool)
     names.sort(key=lambda name: ("/" in name, name.endswith(".tex"), not name.startswith("questions"), name))
@@ -86,13 +93,23 @@ def build(
             names.append(put(place, RESPONSES, blank_responses(done)).name)
         elif not earlier.record or len(done) > len(earlier.record.papers):
             notes.append(f"{RESPONSES} has been edited, so it is left as it is. Add the new rows to it yourself.")
+    if prints_sheets:
+        names.append(write_description(place, record))
     if save:
         with (place / FILE_NAME).open("wb") as file:
             file.writelines(record_pieces(record))
         names.append(FILE_NAME)
     if loss and (kept := earlier.put_away()):
         notes.append(f"The old record, with any responses and grades, is now in {kept}.")
+    dropped = earlier.sheet_files(ours=True) if save and not loss and not record.sheet_plan else []
+    require_replaceable(folder / name for name in dropped)
+    if not loss and (prints_sheets or dropped) and would_be_unreadable(folder, place):
+        notes.append(f"To scan answer sheets that were printed before this build, use {earlier.keep_copy()}.")
     files = into.move_in(names)
+    for name in dropped:
+        (folder / name).unlink()
+    if dropped:
+        notes.append(f"Removed {listed(dropped)}, since the exam no longer has answer sheets.")
     if loss and (stale := earlier.remove_stale(set(names))):
         what = dict.fromkeys(f"files in {STUDENTS}/" if "/" in name else name for name in stale)
         notes.append(f"Removed {listed(list(what))}, which belonged to the old papers.")

@@ -15,11 +15,13 @@ from msgspec.structs import replace
 
 from qbank.build.folder import put
 from qbank.build.joining import join_pdfs, join_sources
+from qbank.core.errors import QbankError
 from qbank.core.reading import convert
 from qbank.core.workers import Workers, workers
 from qbank.documents.document import Booklet
 from qbank.documents.portions import lines, portions
 from qbank.render.latex import engine as latex
+from qbank.render.templates import Source
 from qbank.render.typst import engine as embedded
 
 LONG_JOIN = 100  # batches
@@ -81,7 +83,8 @@ def _in_portions(jobs: Iterable[tuple[Booklet, Printing]], pool: Workers) -> Ite
             replace(booklet, documents=(portion,), duplex=False, tagged=False, pages_before=number, pages=0)
             for number, portion in enumerate(portions(booklet.documents[0], PORTION))
         ]
-        *starts, pages = accumulate(pool.map(_count_pages, ((draft, pdf) for draft in drafts)), initial=0)
+        numbered = (replace(draft, documents=(replace(draft.documents[0], sheets=()),)) for draft in drafts)
+        *starts, pages = accumulate(pool.map(_count_pages, ((draft, pdf) for draft in numbered)), initial=0)
         for draft, start in zip(drafts, starts, strict=True):
             yield replace(draft, duplex=booklet.duplex and draft is drafts[-1], pages_before=start, pages=pages), pdf
 
@@ -106,7 +109,7 @@ def _print(booklet: Booklet, printing: Printing) -> tuple[dict[str, bytes], dict
     """The booklet's files, and the images that its LaTeX source needs."""
     overrides = None if printing.templates is None else Path(printing.templates)
     files, images = {}, {}
-    source = cache(lambda engine: engine.source(booklet, overrides))
+    source = cache(lambda engine: _with_its_sheets(engine.source(booklet, overrides), booklet))
     if "pdf" in printing.format and printing.engine == "latex":
         files[f"{booklet.name}.pdf"] = latex.compile_pdf(source(latex), booklet.name)
     elif "pdf" in printing.format:
@@ -116,6 +119,16 @@ def _print(booklet: Booklet, printing: Printing) -> tuple[dict[str, bytes], dict
     if "tex" in printing.format:
         files[f"{booklet.name}.tex"], images = source(latex).text.encode(), source(latex).images
     return files, images
+
+
+def _with_its_sheets(source: Source, booklet: Booklet) -> Source:
+    """A user's booklet template may know nothing of answer sheets."""
+    if any(sheet.codes[0][0] not in source.text for sheet in booklet.documents[0].sheets):
+        raise QbankError(
+            "your booklet template leaves out the answer sheets. Copy the lines that include the two sheet templates "
+            "from the built-in one, or build with --no-answer-sheets."
+        )
+    return source
 
 
 def _join(parts: list[Path], whole: Path) -> None:

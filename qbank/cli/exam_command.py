@@ -19,6 +19,9 @@ from qbank.cli import building, options
 @building.avoid
 @options.paper
 @building.large_print
+@click.option(
+    "--answer-sheets/--no-answer-sheets", default=None, help="End each paper with sheets that can be scanned."
+)
 @building.per_student
 @options.folder
 @options.printing

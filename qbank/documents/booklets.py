@@ -1,9 +1,12 @@
-"""The files of a record: questions, key and solutions."""
+"""The files of a record: questions, key, solutions and any answer sheets."""
+
+from msgspec.structs import replace
 
 from qbank.content.blocks import Block
 from qbank.content.language import _
 from qbank.content.text import literal
 from qbank.documents import exam
+from qbank.documents.answer_sheets import printed_sheets
 from qbank.documents.document import LARGE_PRINT, USUAL_PRINT, Booklet, Document, Layout, brief
 from qbank.documents.key import key_table
 from qbank.documents.questions import question_item
@@ -16,10 +19,13 @@ def booklets(record: Record) -> tuple[Booklet, ...]:
     """The longest comes first, so that it starts to compile first."""
     students, markers = _layout(record), Layout(record.paper_size)
     papers, is_exam = record.papers, record.exam is not None
+    questions = tuple(_questions(record, each) for each in papers)
+    sheets = tuple(Document(title=each.title, blocks=(), sheets=each.sheets) for each in questions if each.sheets)
     return (
         Booklet("solutions", markers if is_exam else students, tuple(_solutions(record, each) for each in papers)),
-        Booklet("questions", students, tuple(_questions(record, each) for each in papers), duplex=is_exam),
+        Booklet("questions", students, questions, duplex=is_exam),
         Booklet("key", markers, tuple(_key(record, each) for each in papers)),
+        *([Booklet("answer-sheets", markers, sheets, sheets_alone=True)] if sheets else []),
     )
 
 
@@ -42,7 +48,7 @@ def _questions(record: Record, paper: Paper) -> Document:
     # No seed here: with it, a student could print the key.
     title, layout = literal(record.title), _layout(record)
     if record.exam:
-        return exam.exam_paper(record.title, record.exam, paper, layout)
+        return replace(exam.exam_paper(record.title, record.exam, paper, layout), sheets=printed_sheets(record, paper))
     items = tuple(question_item(str(number), each, layout) for number, each in enumerate(paper.questions, 1))
     return Document(title=title, fields=((_("Name"), ""), (_("Date"), "")), footer=brief(record.title), blocks=items)
 

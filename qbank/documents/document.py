@@ -4,10 +4,12 @@ from msgspec import Struct
 
 from qbank.content.blocks import Block
 from qbank.content.text import literal
+from qbank.documents.drawing import PrintedSheet
 from qbank.exams.record import PaperSize
 
 MARGIN = 18  # millimetres
 PAGE_WIDTH: dict[PaperSize, float] = {"a4": 210, "letter": 215.9}
+PAGE_HEIGHT: dict[PaperSize, float] = {"a4": 297, "letter": 279.4}
 USUAL_PRINT, LARGE_PRINT = 10, 16  # points
 LONGEST_FOOTER = 45  # characters of a title or a name
 
@@ -38,6 +40,7 @@ class Document(Struct, frozen=True, kw_only=True):
     footer: str = ""
     blocks: tuple[Block, ...]
     appendix: tuple[Block, ...] = ()  # on a new page
+    sheets: tuple[PrintedSheet, ...] = ()  # answer sheets, each on a leaf of its own after the numbered pages
 
 
 class Booklet(Struct, frozen=True):
@@ -47,6 +50,7 @@ class Booklet(Struct, frozen=True):
     layout: Layout
     documents: tuple[Document, ...]
     duplex: bool = False  # each document gets an even number of pages, so that the next starts on a fresh sheet
+    sheets_alone: bool = False  # only the documents' answer sheets, without their blank backs
     tagged: bool = True  # for screen readers; joining batches would lose the tags
     # For a portion of one long document: the pages that come before it, and those of the whole.
     pages_before: int = 0

@@ -7,10 +7,11 @@ from itertools import islice
 from msgspec.structs import replace
 
 from qbank.bank.prose import checked_blocks
-from qbank.content.blocks import Block, Equations, Heading, Item, Paragraph
+from qbank.content.blocks import AnswerSpace, Block, Equations, Heading, Item, Paragraph
 from qbank.content.language import _
 from qbank.content.text import literal
-from qbank.documents.document import Document, Layout, brief
+from qbank.documents.answer_sheets import how_to_choose, how_to_correct, how_to_write
+from qbank.documents.document import USUAL_PRINT, Document, Layout, brief
 from qbank.documents.labels import date_label, duration_label, marks_label
 from qbank.documents.questions import question_item
 from qbank.exams.record import Front, Paper
@@ -22,6 +23,8 @@ _prose = lru_cache(maxsize=256)(checked_blocks)
 
 def exam_paper(title: str, front: Front, paper: Paper, layout: Layout) -> Document:
     blocks, numbered = list[Block](_prose(front.instructions)), enumerate(paper.questions, 1)
+    if front.answer_sheets:
+        blocks += _about_sheets(layout)
     headed = False
     for place, section in enumerate(front.sections, 1):
         questions = dict(islice(numbered, section.count))
@@ -31,6 +34,8 @@ def exam_paper(title: str, front: Front, paper: Paper, layout: Layout) -> Docume
             blocks.append(Heading(heading, marks(questions.values())))
         blocks += _prose(section.instructions)
         blocks += [_with_marks(question_item(str(number), each, layout), each) for number, each in questions.items()]
+    if front.answer_sheets and layout.font_size == USUAL_PRINT:
+        blocks = list(map(_without_blanks, blocks))
     student = paper.student
     details = (literal(front.course), date_label(front.date), duration_label(front.duration), marks(paper.questions))
     return Document(
@@ -45,6 +50,20 @@ def exam_paper(title: str, front: Front, paper: Paper, layout: Layout) -> Docume
         blocks=tuple(blocks),
         appendix=formula_sheet(front, paper),
     )
+
+
+def _about_sheets(layout: Layout) -> list[Block]:
+    """A sheet's own guide is small, so large print repeats it."""
+    where = _("Give your answers on the answer sheets at the end of this paper.")
+    guide = (how_to_choose(), how_to_write(), how_to_correct()) if layout.font_size > USUAL_PRINT else ()
+    return [Paragraph(" ".join((where, *guide)))]
+
+
+def _without_blanks(block: Block) -> Block:
+    """An answer that is written beside its question would not be scanned."""
+    if not isinstance(block, Item):
+        return block
+    return replace(block, below=tuple(each for each in block.below if not isinstance(each, AnswerSpace)))
 
 
 def whose(paper: Paper) -> str:

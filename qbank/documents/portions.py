@@ -51,7 +51,7 @@ def portions(document: Document, most: int) -> list[Document]:
         groups[-1].append(block)
         filled, last = filled + _lines(block), type(block)
     *earlier, final = (replace(document, blocks=tuple(group)) for group in groups)
-    return [*(replace(each, appendix=()) for each in earlier), final]
+    return [*(replace(each, appendix=(), sheets=()) for each in earlier), final]
 
 
 def _with_short_tables(blocks: Iterable[Block], most: int) -> Iterator[Block]:

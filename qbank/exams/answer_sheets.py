@@ -2,7 +2,7 @@
 
 import re
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from hashlib import blake2b
 from pathlib import Path
 
@@ -98,16 +98,16 @@ class _Header(Struct):
     format: int
 
 
-def sheets_pieces(sheets: AnswerSheets) -> Iterator[bytes]:
-    """JSON with a line for each page."""
-    yield msgspec.json.encode(msgspec.structs.replace(sheets, pages=())).removesuffix(b"]}")
-    for index, page in enumerate(sheets.pages):
+def sheets_pieces(head: AnswerSheets, pages: Iterable[SheetPage]) -> Iterator[bytes]:
+    """JSON with a line for each page, one at a time."""
+    yield msgspec.json.encode(msgspec.structs.replace(head, pages=())).removesuffix(b"]}")
+    for index, page in enumerate(pages):
         yield b"," * bool(index) + b"\n" + msgspec.json.encode(page)
     yield b"]}\n"
 
 
 def encode_sheets(sheets: AnswerSheets) -> bytes:
-    return b"".join(sheets_pieces(sheets))
+    return b"".join(sheets_pieces(sheets, sheets.pages))
 
 
 def read_sheets(folder: Path) -> AnswerSheets:

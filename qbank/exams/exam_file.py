@@ -13,7 +13,7 @@ from qbank.core import limits
 from qbank.core.errors import QbankError, at
 from qbank.core.numbers import decimals
 from qbank.core.reading import convert, read_data, slug
-from qbank.exams.record import PaperSize, checked_words
+from qbank.exams.record import ID_DIGITS, PaperSize, checked_words
 from qbank.exams.settings import applies_to_nothing, check_settings, setting_named, unused
 from qbank.families import family_named
 from qbank.questions.conventions import asked, read_conventions, usual_file
@@ -71,6 +71,8 @@ class Exam(Shared, frozen=True, kw_only=True):
     formula_sheet: bool | str = False
     paper: PaperSize = "a4"
     large_print: bool = False
+    answer_sheets: bool | None = None  # if it is not given, a rebuild does as the last build did
+    id_digits: int | None = None  # boxes for the student's id, on answer sheets without a roster
     seed: int | None = None
     bank: tuple[str, ...] = ()  # files or folders of own questions
     sections: tuple[Section, ...] = field(default=(), name="section")
@@ -81,6 +83,8 @@ class Exam(Shared, frozen=True, kw_only=True):
             raise QbankError("an exam needs at least one [[section]]. `qbank init` writes an example.")
         limits.within("the number of sections", len(self.sections), 1, limits.QUESTIONS)
         limits.seed_within(self.seed)
+        if self.id_digits is not None:
+            limits.within("id_digits", self.id_digits, 1, ID_DIGITS)
         _check_words(self, ("title", "course", "date", "duration"), ("instructions", "formula_sheet"))
 
 

@@ -6,10 +6,10 @@ from decimal import Decimal
 from hashlib import blake2b
 from itertools import chain
 from pathlib import Path
-from typing import Any, Literal, cast
+from typing import Annotated, Any, Literal, cast
 
 import msgspec
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 from msgspec.structs import force_setattr, replace
 
 from qbank.content.blocks import Block, Image
@@ -22,6 +22,7 @@ from qbank.questions.question import Question
 
 FORMAT = 1
 FILE_NAME = "record.json"
+ID_DIGITS = 20  # the most that an answer sheet has room for
 
 PaperSize = Literal["a4", "letter"]
 
@@ -69,6 +70,20 @@ class Division(Struct, frozen=True, kw_only=True, omit_defaults=True):
     revision: str  # changes with all that its questions depend on
 
 
+class Digits(Struct, frozen=True, array_like=True):
+    """A number's boxes before the point, and after it."""
+
+    whole: Annotated[int, Meta(ge=1, le=300)]
+    places: Annotated[int, Meta(ge=0, le=300)]
+
+
+class SheetPlan(Struct, frozen=True):
+    """What all of an exam's answer sheets have in common."""
+
+    id_digits: Annotated[int, Meta(ge=1, le=ID_DIGITS)]  # on a paper that names no student
+    digits: tuple[Digits, ...]  # for each slot
+
+
 class Front(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """What an exam prints around its questions."""
 
@@ -79,6 +94,7 @@ class Front(Struct, frozen=True, kw_only=True, omit_defaults=True):
     formula_sheet: bool | str = False  # true gathers the formulas of the worked solutions
     sections: tuple[Division, ...]
     drawn_for: tuple[str, ...] = ()  # the occasion that the papers were first drawn for; see `seeds.drawing_seed`
+    answer_sheets: SheetPlan | None = None
 
 
 class Record(Struct, frozen=True, kw_only=True):
@@ -92,6 +108,10 @@ class Record(Struct, frozen=True, kw_only=True):
     mistakes: dict[str, dict[str, Mistake]] = {}  # by `_owner`; filled in on saving
     images: dict[bytes, bytes] = {}  # by the digest that a saved image holds as its data; filled in on saving
     papers: tuple[Paper, ...]
+
+    @property
+    def sheet_plan(self) -> SheetPlan | None:
+        return self.exam.answer_sheets if self.exam else None
 
 
 class _Header(Struct):
@@ -179,6 +199,8 @@ def _complete(record: Record) -> None:
         count = sum(section.count for section in record.exam.sections) if record.exam else len(paper.questions)
         if not 0 < count == len(paper.questions) or sorted(paper.slots) not in ([], list(range(1, count + 1))):
             raise msgspec.ValidationError(f"version {paper.version} has the wrong number of questions")
+        if record.sheet_plan and len(record.sheet_plan.digits) != count:
+            raise msgspec.ValidationError("its answer sheets have the wrong number of questions")
         for number, question in enumerate(paper.questions, 1):
             force_setattr(question, "mistakes", record.mistakes.get(_owner(question), {}))
             if fault := _fault(question, record):

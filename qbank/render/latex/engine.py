@@ -10,7 +10,9 @@ from tempfile import TemporaryDirectory
 from qbank.content.text import spans
 from qbank.core.errors import QbankError
 from qbank.documents.document import Booklet
+from qbank.exams.answer_sheets import Rectangle
 from qbank.render.breaking import flow, pieces
+from qbank.render.codes import dark_bars
 from qbank.render.latex.alphabets import with_scripts
 from qbank.render.templates import INLINE_ROOM, Markup, Source
 from qbank.render.typography import for_pages
@@ -61,7 +63,11 @@ def formulas(row: tuple[str, ...], room: float) -> str:
     return source
 
 
-LATEX = Markup("latex", {"text": text, "formulas": formulas})
+def rectangle(mm: Rectangle) -> str:
+    return "{:g},{:g},{:g},{:g}".format(*mm)
+
+
+LATEX = Markup("latex", {"text": text, "formulas": formulas, "rectangle": rectangle}, {"dark_bars": dark_bars})
 
 
 def source(booklet: Booklet, overrides: Path | None) -> Source:

@@ -1,7 +1,7 @@
 """The embedded engine: Typst source from the templates, compiled by the typst wheel."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
@@ -20,6 +20,7 @@ from qbank.render.typography import for_pages
 from qbank.render.typst.flat_maths import RAISED, flat
 from qbank.render.typst.fonts import FAMILIES, fonts_for, with_conjuncts
 from qbank.render.typst.maths import maths, string
+from qbank.render.typst.shapes import codes_svg, shapes_svg
 
 _TALL = re.compile(r"frac|\^\{\[|\\(?:begin|sum|prod|int|sqrt|left|binom)")
 
@@ -78,7 +79,8 @@ def formulas(row: tuple[str, ...], room: float, indent: int = 0) -> str:
     return _joined(runs)
 
 
-TYPST = Markup("typst", {"text": text, "value": value, "formulas": formulas, "string": string}, {"fonts": FAMILIES})
+_FILTERS: list[Callable[..., str]] = [text, value, formulas, string, shapes_svg, codes_svg]
+TYPST = Markup("typst", {each.__name__: each for each in _FILTERS}, {"fonts": FAMILIES})
 
 
 def source(booklet: Booklet, overrides: Path | None) -> Source:

@@ -1,0 +1,183 @@
+"""A paper's answer sheets. They lie within 210 by 279 mm, so that one geometry serves A4 and Letter."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from qbank.content.language import _, language
+from qbank.content.text import literal
+from qbank.core.errors import QbankError
+from qbank.documents import sheet_rows
+from qbank.documents.document import PAGE_HEIGHT, PAGE_WIDTH
+from qbank.documents.drawing import Drawing, Lettering, PrintedSheet, outlined, written
+from qbank.documents.sheet_rows import BOX_HEIGHT, BOX_WIDTH, BUBBLE, LEFT, RIGHT, Blank
+from qbank.exams import answer_sheets as stored
+from qbank.exams.answer_sheets import AnswerSheets, SheetBox, SheetPage, digits_of
+from qbank.exams.digit_boxes import digits_for
+from qbank.exams.record import Digits, Paper, Record
+from qbank.questions.fields import fields_of
+from qbank.questions.question import Question
+
+CODES = ((12, 12, 16, 16), (182, 12, 16, 16), (182, 251, 16, 16), (12, 251, 16, 16))
+TOP, BOTTOM = 32, 248  # of the room between the codes
+BESIDE_CODE, BETWEEN_CODES = 33, 144
+EXAMPLES = 152  # where they begin
+MOST_PAGES = 10**stored.PAGE_DIGITS - 1
+
+
+def sheets_head(record: Record) -> AnswerSheets:
+    """The exam is named by what it was first drawn for, so that correcting its title spoils no sheet."""
+    occasion = record.exam.drawn_for if record.exam else ()
+    size = (PAGE_WIDTH[record.paper_size], PAGE_HEIGHT[record.paper_size])
+    return AnswerSheets(exam=digits_of(occasion or record.title, stored.EXAM_DIGITS), page_mm=size, pages=())
+
+
+def sheet_pages(record: Record, paper: Paper) -> list[SheetPage]:
+    """As they are stored."""
+    return _described(paper, _drawings(record, paper))
+
+
+def printed_sheets(record: Record, paper: Paper) -> tuple[PrintedSheet, ...]:
+    """None, if the exam has no answer sheets."""
+    head, drawings = sheets_head(record), _drawings(record, paper)
+    return tuple(
+        PrintedSheet(
+            drawing,
+            _heading(record, paper, page),
+            tuple((head.code(page, corner).payload, mm) for corner, mm in enumerate(page.codes)),
+        )
+        for drawing, page in zip(drawings, _described(paper, drawings), strict=True)
+    )
+
+
+def how_to_choose() -> str:
+    return _("Use a dark pen. For a choice, fill in one bubble.")
+
+
+def how_to_write() -> str:
+    return _(
+        "For a number, write one digit to a box, on either side of the printed point. If it is negative, put a dash "
+        "in the ± box. Zeros at either end may be left blank."
+    )
+
+
+def how_to_correct() -> str:
+    return _("To change a choice or a number, cross it out and give the whole of it again after the word Correction.")
+
+
+def _drawings(record: Record, paper: Paper) -> tuple[Drawing, ...]:
+    if not (plan := record.sheet_plan):
+        return ()
+    numbered = enumerate(paper.by_slot().items(), 1)
+    blanks = tuple(each for at, (slot, question) in numbered for each in _blanks(question, at, plan.digits[slot - 1]))
+    return _laid_out(blanks, 0 if paper.student else plan.id_digits, language())
+
+
+def _blanks(question: Question, number: int, planned: Digits) -> Iterator[Blank]:
+    digits = digits_for(question, planned)
+    for field in fields_of(question, number):
+        part = field.part
+        asked = "" if not part else f"${part.symbol}$" if part.symbol else part.words
+        yield Blank(
+            column=field.id,
+            number=str(number),
+            label=f"{field.label} {asked}".strip(),
+            kind=field.kind,
+            options=field.options,
+            rows=field.rows,
+            columns=field.columns,
+            digits=replace(digits, places=0) if part and part.whole else digits,
+            points=question.points,
+        )
+
+
+def _described(paper: Paper, drawings: tuple[Drawing, ...]) -> list[SheetPage]:
+    if not drawings:
+        return []
+    # Only what is printed: with a digest of the key, a student could try each answer against it.
+    asked = [(each.stem, each.figure, list(map(each.option_text, each.options))) for each in paper.questions]
+    digest = digits_of([paper.version, asked, [each.boxes for each in drawings]], stored.DIGEST_DIGITS)
+    name, count = digits_of(paper.version, stored.PAPER_DIGITS), len(drawings)
+    return [
+        SheetPage(version=paper.version, page=at, pages=count, paper=name, digest=digest, codes=CODES, boxes=each.boxes)
+        for at, each in enumerate(drawings, 1)
+    ]
+
+
+@lru_cache(maxsize=16)
+def _laid_out(blanks: tuple[Blank, ...], id_digits: int, _language: object) -> tuple[Drawing, ...]:
+    """Every page asks for the id, since pages get separated."""
+    blank_page, top = (_identity(id_digits), TOP + 14) if id_digits else (Drawing(), TOP)
+    guide = _guide({blank.kind for blank in blanks})
+    pages, y = [blank_page + guide.drawing.lowered(top)], top + guide.height
+    for row in (row for blank in blanks for row in sheet_rows.rows_of(blank)):
+        if y + row.height > BOTTOM:
+            pages.append(blank_page)
+            y = top
+        if len(pages) > MOST_PAGES:
+            raise QbankError(f"a paper can have at most {MOST_PAGES} answer sheets. Ask fewer or smaller questions.")
+        pages[-1] += row.drawing.lowered(y)
+        y += row.height
+    return tuple(pages)
+
+
+def _heading(record: Record, paper: Paper, page: SheetPage) -> Drawing:
+    version = _("Version %(version)s", version=literal(paper.version))
+    whose = " · ".join(filter(None, (paper.student.name, paper.student.id))) if paper.student else ""
+    count = _("Answer sheet %(page)s of %(pages)s", page=page.page, pages=page.pages)
+    warning = _("Hand in every answer sheet. Do not write on its back or near its corner codes.")
+    return written(
+        Lettering(literal(" ".join(record.title.split())), BESIDE_CODE, 15.5, BETWEEN_CODES, 14, bold=True),
+        Lettering(literal(" ".join(whose.split())) or version, BESIDE_CODE, 24.5, BETWEEN_CODES - 44, 12),
+        Lettering(count, BESIDE_CODE + BETWEEN_CODES - 40, 24.5, 40, 10, "right"),
+        Lettering(warning, BESIDE_CODE, 259, BETWEEN_CODES, 8, "center"),
+    )
+
+
+def _identity(id_digits: int) -> Drawing:
+    left, y = RIGHT - id_digits * BOX_WIDTH, TOP + 3.5
+    name = SheetBox(column="name", mm=(LEFT, y, left - LEFT - 6, BOX_HEIGHT), frame=True)
+    digits = [
+        SheetBox(column="student", mm=(left + at * BOX_WIDTH, y, BOX_WIDTH, BOX_HEIGHT), position=at)
+        for at in range(id_digits)
+    ]
+    captions = Lettering(_("Name"), LEFT, y - 2.6, 40, 8), Lettering(_("ID"), left, y - 2.6, RIGHT - left, 8)
+    return outlined(name, *digits) + written(*captions)
+
+
+def _guide(kinds: set[str]) -> sheet_rows.Row:
+    """How to fill in the kinds of answer that the paper has, with an example of each."""
+    drawing, y = Drawing(), 0.0
+    lines = [
+        (how_to_choose(), _example_choice(), 7, {"choice", "name"}),
+        (how_to_write(), _example_number(), 10, {"numbers"}),
+        (how_to_correct(), Drawing(), 6, {"choice", "name", "numbers"}),
+        (_("Keep a written answer inside its frame."), Drawing(), 4, {"mark"}),
+    ]
+    for words, example, height, wanted_for in lines:
+        if kinds & wanted_for:
+            width = (EXAMPLES - 24 if example.letterings else RIGHT) - LEFT
+            drawing += (written(Lettering(words, LEFT, 0, width, 8.5, wraps=True)) + example).lowered(y + height / 2)
+            y += height
+    return sheet_rows.Row(y + 4, drawing + Drawing(bars=((LEFT, y + 1, RIGHT - LEFT, 0.25),)))
+
+
+def _example_choice() -> Drawing:
+    rings = tuple((EXAMPLES + 11.5 * at, -BUBBLE / 2, BUBBLE, BUBBLE) for at in range(4))
+    letters = [Lettering(letter, mm[0] - 4, 0, 3, 9, "right") for letter, mm in zip("ABCD", rings, strict=True)]
+    return Drawing(rings=rings, discs=rings[1:2]) + written(_example("B"), *letters)
+
+
+def _example_number() -> Drawing:
+    like = SheetBox(column="", mm=(EXAMPLES, -BOX_HEIGHT / 2, BOX_WIDTH, BOX_HEIGHT))
+    drawing = sheet_rows.number_boxes(like, Digits(3, 3))
+    filled = [
+        Lettering(each, box.mm[0], 0, BOX_WIDTH, 14, "center")
+        for each, box in zip("−  407 ", drawing.boxes, strict=True)
+    ]
+    return replace(drawing, boxes=()) + written(_example("$-4.07$"), *(each for each in filled if each.text.strip()))
+
+
+def _example(answer: str) -> Lettering:
+    return Lettering(_("For %(answer)s:", answer=answer), EXAMPLES - 23, 0, 18, 8.5, "right")
