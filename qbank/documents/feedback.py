@@ -115,6 +115,8 @@ def _remark(question: Question, answer: Answer, told: set[str]) -> str:
         return _("This is right, but it could be guessed, so it earns marks only with the part that it comes from.")
     if not answer.cell.values:
         return ""
+    if answer.follows and not answer.slips:
+        return _("This follows from your earlier answer, but that is too far from the right one to carry any marks.")
     if not answer.slips:
         step = answer.field.part.step if answer.field.part and not answer.failure else 0
         where = _("It is reached at step %(step)s below.", step=step) if step else ""

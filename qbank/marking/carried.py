@@ -15,7 +15,7 @@ from qbank.maths.work import Values
 from qbank.questions.question import Part, Question
 from qbank.questions.slips import is_class, last_digit_off
 
-Credit = Literal["right", "carried", "guessed", "wrong"]
+Credit = Literal["right", "carried", "guessed", "unworked", "wrong"]
 
 CLOSE = Decimal("0.1")  # of the key's size
 CLOSE_BY_HAND, CLOSE_BY_CALCULATOR = Decimal("0.2"), Decimal("0.05")
@@ -24,7 +24,7 @@ BY_HAND = 15  # decimals; a result with more needs a calculator
 
 
 def credits(question: Question, answers: Values, conventions: Conventions) -> dict[str, Credit]:
-    """For each part that was answered, by name."""
+    """For each part that was answered, by name. An "unworked" one follows from an earlier answer, but shows no work."""
     script = _Crediting(question, answers, Reworking(question, conventions))
     return script.credits()
 
@@ -51,11 +51,11 @@ class _Crediting:
                 found |= dict.fromkeys((*unproven, name), "carried")
                 self.worked.update(unproven)
             else:
-                found[name] = "wrong"
+                found[name] = "unworked"
                 unproven += [name] * (not self._is_copied(part))
-            if found[name] in ("right", "carried") or (found[name] == "wrong" and self._is_slip(part)):
+            if found[name] in ("right", "carried") or (found[name] != "guessed" and self._is_slip(part)):
                 self.worked.add(name)
-            if found[name] in ("carried", "wrong"):
+            if found[name] not in ("right", "guessed"):
                 self.wrong.append(part)
         return found
 

@@ -13,10 +13,11 @@ from qbank.bank.recipe import Drawn
 from qbank.core.numbers import ARITHMETIC, Vector, decimals, unit
 from qbank.families import solver_of
 from qbank.maths.notation import Conventions, notation
-from qbank.maths.work import Values, Work
+from qbank.maths.work import Mistake, Values, Work
 from qbank.questions.question import Part, Question
 
 NEAR = 20  # tolerances: a wider miss is never put down to rounding
+LARGEST = 90  # digits before the point, beyond which a value cannot be rounded
 
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 
@@ -37,16 +38,27 @@ class Reworking:
         """The same question with other numbers, as on a classmate's paper."""
         return Reworking(self.question, self.conventions, renumbered=True)
 
-    def result(self, part: Part, answers: Values, places: int | None = None) -> Vector:
-        """Unrounded, or with every step rounded to `places`."""
-        work = Work(notation(self.conventions), places=places, answers=answers)
+    @cached_property
+    def mistakes(self) -> tuple[Mistake, ...]:
+        """Those that its solver can make. The record keeps no formulas for an instructor's own."""
+        solver = None if self.question.source == self.question.family else solver_of(self.question)
+        return solver.mistakes if solver else ()
+
+    def run(self, answers: Values, places: int | None = None, mistake: Mistake | None = None) -> Work | None:
+        work = Work(notation(self.conventions), mistake, places, answers)
         try:
             solve, problem = self._solver
             with localcontext(ARITHMETIC):
                 solve(problem, work)
-            return work.values[part.name]
         except (ArithmeticError, LookupError, ValueError, msgspec.ValidationError):
-            return ()
+            return None
+        values = [work.values.get(part.name) for part in self.question.parts]
+        return work if all(each and max(map(Decimal.adjusted, each)) < LARGEST for each in values) else None
+
+    def result(self, part: Part, answers: Values, places: int | None = None) -> Vector:
+        """Unrounded, or with every step rounded to `places`."""
+        work = self.run(answers, places)
+        return work.values[part.name] if work else ()
 
     def gives(self, part: Part, written: Vector, answers: Values) -> bool:
         """Whether a student who goes on from these answers, and rounds as asked, can get what is written."""

@@ -6,12 +6,15 @@ from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from qbank.core.numbers import ZERO, rounded, trimmed
 from qbank.exams.record import Paper, Student
 from qbank.marking.carried import credits
 from qbank.marking.cells import Cell
 from qbank.marking.items import ExamItem
+from qbank.marking.reworking import Reworking
+from qbank.marking.second_slips import second_slips
 from qbank.marking.verdict import Verdict, fitting_slips, judge
 from qbank.maths.notation import Conventions
 from qbank.questions.fields import AnswerField, fields_of, worth_of
@@ -29,6 +32,7 @@ class Answer(Struct, frozen=True, gc=False):
     slips: tuple[Slip, ...] = ()  # that give it, the likeliest first
     failure: str = ""
     near: bool = False
+    follows: bool = False  # from an earlier answer, though it shows no work
 
     @property
     def verdict(self) -> Verdict:
@@ -85,7 +89,7 @@ def mark_question(
         answers = (_choice(question, fields[0], cells[0]),)
         score = {"right": points, "wrong": -negative * points}.get(answers[0].outcome, ZERO)
     else:
-        answers = _parts(question, fields, cells, conventions)
+        question, answers = _parts(question, fields, cells, conventions)
         earned = sum(each.field.share for each in answers if each.outcome in ("right", "carried"))
         score = points * earned / sum(field.share for field in fields)
     return Marked(number, item, question, answers, score, points)
@@ -108,15 +112,20 @@ def _choice(question: Question, field: AnswerField, cell: Cell) -> Answer:
 
 def _parts(
     question: Question, fields: Sequence[AnswerField], cells: Sequence[Cell], conventions: Conventions
-) -> tuple[Answer, ...]:
+) -> tuple[Question, tuple[Answer, ...]]:
+    """The answers, and the question with the wording of any second slip."""
     given = {part.name: cell.values for part, cell in zip(question.parts, cells, strict=True) if cell.values}
     answers, credit = [], credits(question, given, conventions)
     for part, field, cell in zip(question.parts, fields, cells, strict=True):
         if not cell.values:
             answers.append(_unanswered(field, cell))
-        elif credit[part.name] != "wrong":
-            answers.append(Answer(field, cell, credit[part.name]))
+        elif (outcome := credit[part.name]) in ("right", "carried", "guessed"):
+            answers.append(Answer(field, cell, outcome))
         else:
             verdict, slips = judge(question, part, cell.values), fitting_slips(question, part, given)
-            answers.append(Answer(field, cell, "wrong", slips, verdict.failure, verdict.near))
-    return tuple(answers)
+            if not slips and outcome == "wrong" and any(each.slips for each in answers):
+                second = second_slips(Reworking(question, conventions), part, given)
+                question = replace(question, mistakes={each.name: each for each in second} | question.mistakes)
+                slips = tuple(second.values())
+            answers.append(Answer(field, cell, "wrong", slips, verdict.failure, verdict.near, outcome == "unworked"))
+    return question, tuple(answers)

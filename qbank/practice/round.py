@@ -80,4 +80,4 @@ class Round:
             return verdict, False
         from qbank.marking.carried import credits  # slow to load, and the first question must not wait
 
-        return verdict, credits(self.question, self._answers, self.conventions)[part.name] == "carried"
+        return verdict, credits(self.question, self._answers, self.conventions)[part.name] in ("carried", "unworked")

@@ -4,8 +4,9 @@ from collections import Counter
 from decimal import Decimal
 
 import pytest
-from sittings import drawn_exam, graded, posed
-from strategies import best_fixed_way, blamed, kept, named, rate
+from msgspec.structs import replace
+from sittings import drawn_exam, graded, posed, typed_parts
+from strategies import best_fixed_way, blamed, kept, named, pen_slips, rate
 from support import drawn
 
 import qbank
@@ -13,7 +14,11 @@ from qbank.bank import load_bank
 from qbank.exams.sheet import draw_question, draw_sheet
 from qbank.families import family_named, family_names
 from qbank.marking.carried import credits
+from qbank.marking.cells import read_cell
+from qbank.marking.items import ExamItem
+from qbank.marking.scripts import mark_question
 from qbank.maths.notation import Conventions
+from qbank.questions.fields import fields_of
 from qbank.questions.question import DIFFICULTIES
 from qbank.questions.spec import Spec
 
@@ -43,15 +48,15 @@ def test_marks_and_blame(family, level):
         ("sigmoid", "1.1", "0.750", "carried"),  # a wrong last digit
         ("sigmoid", "1", "0.731", "carried"),  # the bias per input
         ("sigmoid", "1.6", "0.832", "carried"),  # no known slip, but the sigmoid was worked out
-        ("sigmoid", "-2", "0.119", "wrong"),  # known by heart
-        ("sigmoid", "0", "0.5", "wrong"),
-        ("sigmoid", "0.0001", "0.5", "wrong"),
-        ("sigmoid", "100", "1", "wrong"),
+        ("sigmoid", "-2", "0.119", "unworked"),  # known by heart
+        ("sigmoid", "0", "0.5", "unworked"),
+        ("sigmoid", "0.0001", "0.5", "unworked"),
+        ("sigmoid", "100", "1", "unworked"),
         ("sigmoid", "", "0.711", "right"),
         ("relu", "1.1", "1.1", "carried"),
         ("relu", "-0.9", "0", "carried"),
-        ("relu", "-2", "0", "wrong"),
-        ("relu", "3", "3", "wrong"),
+        ("relu", "-2", "0", "unworked"),
+        ("relu", "3", "3", "unworked"),
         ("step", "0.9", "1", "right"),
         ("step", "0.7", "1", "right"),
         ("step", "5", "1", "guessed"),
@@ -78,7 +83,7 @@ def test_work_with_the_papers_own_numbers_earns_marks_after_any_slip():
 
 def test_tiny_gradients_and_copied_weights_earn_nothing_even_after_real_work():
     found = training(a="0.5", loss="1.125", delta="0.0001", dW="0.0002 0.0003", b="0.1", W="0.5 -0.2")
-    assert found == ["right", "right", *["wrong"] * 4]
+    assert found == ["right", "right", "wrong", *["unworked"] * 3]
 
 
 @pytest.mark.parametrize(
@@ -174,3 +179,33 @@ def test_the_usual_sheet_is_mostly_relu_and_sigmoid():
             each.problem.layers[-1].activation for each in draw_sheet((), None, Spec(), seed) if each.problem
         )
         assert last["relu"] + last["sigmoid"] >= 0.75 * last.total()
+
+
+def diagnosed(question, *typed):
+    cells = [read_cell(text, question, field) for text, field in zip(typed, fields_of(question), strict=True)]
+    marked = mark_question(1, ExamItem(1, 1, "", False), question, cells, Decimal(0), Conventions())
+    return [[marked.question.mistakes[slip.mistake].name for slip in each.slips] for each in marked.answers]
+
+
+def test_two_slips_are_both_named():
+    # The bias per input gives z = 1, and 1 / (1 + e^1) is 0.269.
+    first, second = diagnosed(posed(), "1", "0.269")
+    assert first[0] == "bias_per_input" and second == ["exponent_sign"]
+
+
+def test_a_second_slip_needs_a_first_that_is_known_and_is_not_a_last_digit():
+    assert diagnosed(posed(), "1.7", "0.154") == [[], []]
+    assert diagnosed(posed(), "1", "0.733")[1] == []
+
+
+@pytest.mark.parametrize("family", ["neuron", "layer", "network", "gradient"])
+def test_a_slip_of_the_pen_after_a_mistake_is_not_named_as_a_second(family):
+    named = []
+    for question in drawn(family, 12, answer="number"):
+        *_, last = question.parts
+        for slip in question.slips:
+            for values in pen_slips(replace(question, answer=slip.values), last):
+                typed = typed_parts(question, slip.values | {last.name: values})
+                found = diagnosed(question, *typed)
+                named += [bool(found[-1]) and found[-1][0] != slip.mistake] * any(found[:-1])
+    assert sum(named) < 0.05 * len(named)

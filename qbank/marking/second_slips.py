@@ -1,0 +1,32 @@
+"""A second slip in one calculation: a later part that is a known mistake, made on the student's own wrong answer."""
+
+from qbank.core.numbers import all_rounded
+from qbank.marking.reworking import Reworking
+from qbank.maths.notation import notation
+from qbank.maths.work import Mistake, Values
+from qbank.questions.family import worded
+from qbank.questions.question import Part, Slip
+from qbank.questions.slips import is_class, like_arithmetic
+
+
+def second_slips(reworking: Reworking, part: Part, answers: Values) -> dict[Mistake, Slip]:
+    """The mistakes that lead from the earlier answers to this part's, unless plain arithmetic or luck would as well."""
+    question, written = reworking.question, answers[part.name]
+    places, key, before = question.places, question.answer, question.parts[: question.parts.index(part)]
+    start = {
+        each.name: answers[each.name]
+        for each in before
+        if each.name in answers and not each.accepts(answers[each.name], key[each.name], places)
+    }
+    if not start or part.conditions or is_class(part, written) or not any(written):
+        return {}
+    honest = reworking.run(start)
+    if honest is None or like_arithmetic(part, written, all_rounded(honest.values[part.name], places), places):
+        return {}
+    found, first = {}, min(honest.reached[name] for name in start)
+    for mistake in reworking.mistakes:
+        step = honest.chances.get(mistake.name, 0)
+        slipped = reworking.run(start, mistake=mistake) if first < step <= honest.reached[part.name] else None
+        if slipped and part.matches(written, all_rounded(slipped.values[part.name], places), places):
+            found[worded(mistake, notation(reworking.conventions))] = Slip(mistake.name, answers, step)
+    return found
