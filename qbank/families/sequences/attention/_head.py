@@ -49,7 +49,9 @@ ROLES_SWAPPED = Mistake(
     "queries_and_keys_swapped", "queries and keys swapped", r"The scores are $QK^{\top}$, not $KQ^{\top}$."
 )
 ROOT_OF_TOKENS = Mistake(
-    "root_of_tokens", "scaled by the number of keys", "$d_k$ is the length of one key, not the number of keys."
+    "root_of_tokens",
+    "scaled by the number of keys",
+    "$d_k$ is the number of entries in one key, not the number of keys.",
 )
 TIMES_ROOT = Mistake(
     "times_root", r"multiplied by $\sqrt{d_k}$", r"Divide the scores by $\sqrt{d_k}$; do not multiply."
@@ -144,7 +146,8 @@ def weights(S: Array, key_size: int, scaled: bool, causal: bool, work: Work) -> 
     totals = work.let("T", powers.sum(axis))
 
     work.step("Divide each exponential by its row's total.")
-    A = let("A", powers if squashed else powers / np.expand_dims(totals, axis))
+    alone = seen.sum(axis, keepdims=True) == 1  # its share is exactly 1, however its exponential was rounded
+    A = let("A", powers if squashed else np.where(alone, work.number(1), powers / np.expand_dims(totals, axis)))
     found: Array = work.result("weights", A * allowed.astype(object) if cleared else A)
     return found
 
@@ -164,11 +167,11 @@ def _masked(allowed: Any) -> str:
     return r"\begin{bmatrix} " + r" \\ ".join(map(" & ".join, cells)) + r" \end{bmatrix}"
 
 
-def head_parts(queries: int, keys: int, value_size: int) -> tuple[Part, ...]:
+def head_parts(queries: int, keys: int, value_size: int, causal: bool) -> tuple[Part, ...]:
     """The scores, the weights and, if there are values, the output. One query's are lists."""
     tall = queries > 1
     return (
-        Part("scores", "S", _("the scores"), columns=keys * tall, share=2),
+        Part("scores", "S", _("the full matrix of scores" if causal else "the scores"), columns=keys * tall, share=2),
         Part("weights", "A", _("the attention weights"), columns=keys * tall, share=3),
         Part("output", "O", _("the output"), columns=value_size * tall, share=2),
     )[: 3 if value_size else 2]
@@ -194,8 +197,10 @@ def definition(scaled: bool, causal: bool, mixes: bool) -> tuple[Block, ...]:
     formulas = (r"S = QK^{\top}", rf"A = \mathrm{{softmax}}({inside})", "O = AV")
     remarks = (
         _("The softmax is taken along each row."),
-        _("$d_k$ is the length of a key.") if scaled else _("The scores are not scaled."),
-        _("A causal mask is applied to $S$ before the softmax: a token attends only to itself and to earlier tokens.")
+        _("$d_k$ is the number of entries in a key.") if scaled else _("The scores are not scaled."),
+        _(
+            "A causal mask is applied after $S$ is found and before the softmax: a token attends only to itself and to earlier tokens."
+        )
         * causal,
     )
     return Equations(formulas[: 2 + mixes]), Paragraph(" ".join(filter(None, remarks)))

@@ -26,7 +26,9 @@ LARGEST = 1_000_000  # of any size that is typed
 
 def drawn_width(heads: int | None, rng: Generator) -> tuple[int, int]:
     """A width, and a number of heads that divides it."""
-    heads = heads or pick(range(3, 13), rng)
+    if heads:
+        return heads * pick(range(8, 400), rng), heads  # a wider choice, so that a large class has no repeats
+    heads = pick(range(3, 13), rng)
     return heads * pick(range(14, 100, 2), rng), heads
 
 

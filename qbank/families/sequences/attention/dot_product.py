@@ -45,8 +45,8 @@ class Plan:
     mixes: bool
     scaled: bool
     causal: bool
-    numbers: Numbers
-    values: Numbers
+    whole: Numbers  # of the queries and the values
+    fine: Numbers  # of the keys, so that few papers share their scores
 
 
 class DotProduct(Calculation[Plan, Attention]):
@@ -64,16 +64,13 @@ class DotProduct(Calculation[Plan, Attention]):
         queries, keys, key_size = (CAUSAL_LEVELS if causal else LEVELS)[spec.level]
         keys, key_size = head.TOKENS(spec) or keys, head.KEY_SIZE(spec) or key_size
         queries = keys if causal else queries
-        # Whole numbers give scores far apart, and so some weight near 0, in all but the smallest problems.
-        small = queries * keys * key_size <= 6
-        numbers = Numbers(-2, 2, factor=False) if small else Numbers("-1.5", "1.5", 1)
         mixes = variant == "output" or (causal and spec.level != "medium")
-        values = Numbers(-2, 3, factor=False)
-        return Plan(queries, keys, key_size, mixes, scaled, causal, as_inputs(numbers, spec), as_inputs(values, spec))
+        whole, fine = as_inputs(Numbers(-2, 2, factor=False), spec), as_inputs(Numbers("-1.2", "1.2", 1), spec)
+        return Plan(queries, keys, key_size, mixes, scaled, causal, whole, fine)
 
     def draw(self, plan: Plan, rng: Generator) -> Attention:
-        Q, K = (drawn(plan.numbers, rows, plan.key_size, rng) for rows in (plan.queries, plan.keys))
-        V = drawn(plan.values, plan.keys, VALUE_SIZE, rng) if plan.mixes else ()
+        Q, K = drawn(plan.whole, plan.queries, plan.key_size, rng), drawn(plan.fine, plan.keys, plan.key_size, rng)
+        V = drawn(plan.whole, plan.keys, VALUE_SIZE, rng) if plan.mixes else ()
         if any(len(set(rows)) < len(rows) for rows in (Q, K, V)) or any(len(set(c)) == 1 for c in zip(*V, strict=True)):
             raise Redraw("two tokens have the same query, key or value")
         if any(len(set(row)) < len(row) for row in np.array(Q) @ np.array(K).T):
@@ -86,6 +83,9 @@ class DotProduct(Calculation[Plan, Attention]):
     def believable(self, problem: Attention, values: Values) -> bool:
         return head.could_be_weights(values, len(problem.K))
 
+    def featured(self, problem: Attention) -> dict[str, float]:
+        return {head.UNSCALED.name: 0.3, head.MASKED_WITH_ZERO.name: 0.2}
+
     def solve(self, problem: Attention, work: Work) -> None:
         Q, K = work.array(problem.Q), work.array(problem.K)
         S = head.scores(Q, K, work)
@@ -94,7 +94,7 @@ class DotProduct(Calculation[Plan, Attention]):
             head.output(A, K, work.array(problem.V), work)
 
     def parts(self, problem: Attention, kind: AnswerKind, notation: Notation) -> tuple[Part, ...]:
-        parts = head.head_parts(len(problem.Q), len(problem.K), len(problem.V[0]) if problem.V else 0)
+        parts = head.head_parts(len(problem.Q), len(problem.K), len(problem.V[0]) if problem.V else 0, problem.causal)
         return parts[-1:] if kind == "choice" else parts
 
     def wording(self, problem: Attention, values: Values, notation: Notation) -> Wording:

@@ -16,7 +16,7 @@ from qbank.core.errors import QbankError
 from qbank.core.numbers import Vector
 from qbank.families.sequences._matrices import one_each
 from qbank.maths.notation import Notation
-from qbank.maths.terms import cos, power, sin
+from qbank.maths.terms import cos, function, power, sin
 from qbank.maths.work import Mistake, Values, Work
 from qbank.questions.calculation import Calculation, Redraw, Wording
 from qbank.questions.family import pick
@@ -78,6 +78,11 @@ class Plan:
     one_entry: bool
 
 
+def exponent(above: Decimal, below: Decimal) -> Decimal:
+    """A quotient on one line, since a raised fraction is too small to read."""
+    return function(above / below, "%s / %s", above, below, rests_on=[above / below])
+
+
 class PositionalEncoding(Calculation[Plan, Position]):
     problem_type = Position
     variants = ("positional_encoding",)
@@ -110,7 +115,7 @@ class PositionalEncoding(Calculation[Plan, Position]):
         )
         pos = work.unless(pos, {NEXT_POSITION: lambda: pos + 1, LAST_POSITION: lambda: pos - 1})
         two = work.unless(2, {ENTRY_AS_PAIR: lambda: 4, TWO_LOST: lambda: 1, TIMES_POWER: lambda: -2})
-        angles = [work.let(rf"\omega_{{{i}}}", pos / power(base, two * work.number(i) / d)) for i in pairs]
+        angles = [work.let(rf"\omega_{{{i}}}", pos / power(base, exponent(two * work.number(i), d))) for i in pairs]
         angle = dict(zip(pairs, work.result("angles", angles), strict=True))
 
         work.step("Take the sine for an even entry, and the cosine for an odd one.")

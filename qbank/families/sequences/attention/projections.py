@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 from numpy.random import Generator
@@ -89,9 +90,11 @@ class Projections(Calculation[Plan, SelfAttention]):
 
     def draw(self, plan: Plan, rng: Generator) -> SelfAttention:
         X = drawn(plan.inputs, plan.tokens, plan.width, rng)
-        if len(set(X)) < len(X):
-            raise Redraw("two tokens are the same")
+        if len({tuple(entry / token[0] for entry in token) for token in X}) < len(X):
+            raise Redraw("one token is a multiple of another")
         WQ, WK, WV = (drawn(plan.weights, plan.width, plan.key_size, rng) for _matrix in range(3))
+        if not all((np.array(X) @ np.array(W)).all() for W in (WQ, WK, WV)):
+            raise Redraw("a projection has an entry of 0, which saves work")
         return SelfAttention(X, WQ, WK, WV if plan.mixes else (), plan.scaled)
 
     def vet(self, problem: SelfAttention, values: Values, places: int) -> None:
@@ -113,7 +116,7 @@ class Projections(Calculation[Plan, SelfAttention]):
 
     def parts(self, problem: SelfAttention, kind: AnswerKind, notation: Notation) -> tuple[Part, ...]:
         tokens, key_size, value_size = len(problem.X), len(problem.WQ[0]), len(problem.WV[0]) if problem.WV else 0
-        scores, weights, *output = head.head_parts(tokens, tokens, value_size)
+        scores, weights, *output = head.head_parts(tokens, tokens, value_size, problem.causal)
         parts = (
             Part("Q", "Q", _("the queries"), columns=key_size, share=2),
             Part("K", "K", _("the keys"), columns=key_size, share=2),

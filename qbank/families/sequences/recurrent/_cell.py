@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from decimal import Decimal
+from functools import cache
 from typing import Any
 
 from qbank.content.text import matrix_tex
@@ -48,9 +49,10 @@ def whole(name: str, index: int | str, size: int) -> str:
     return symbol(name, str(index), bold=size > 1)
 
 
-def entries(name: str, index: int | str, size: int) -> list[str]:
+@cache
+def entries(name: str, index: int | str, size: int) -> tuple[str, ...]:
     plain_symbol = symbol(name, str(index))
-    return entry_symbols(plain_symbol, (size,)) if size > 1 else [plain_symbol]
+    return tuple(entry_symbols(plain_symbol, (size,))) if size > 1 else (plain_symbol,)
 
 
 def vector_tex(values: Vector, notation: Notation) -> str:

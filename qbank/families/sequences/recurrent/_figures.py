@@ -1,4 +1,4 @@
-"""An RNN unrolled in time, and the inside of an LSTM or GRU cell."""
+"""An RNN unrolled in time, and the inside of an LSTM cell."""
 
 from collections.abc import Sequence
 

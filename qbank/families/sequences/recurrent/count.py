@@ -31,7 +31,11 @@ OWN_STATE = Mistake(
     "one recurrent weight to a unit",
     "A unit reads the states of all the units, not just its own.",
 )
-NO_BIASES = Mistake("biases_not_counted", "<biases|thresholds> left out", "Count the <biases|thresholds> too.")
+NO_BIASES = Mistake(
+    "biases_not_counted",
+    "<biases|thresholds> left out",
+    "Count every layer's <biases|thresholds> as well as its weights.",
+)
 BIAS_VECTORS = Mistake(
     "other_bias_count",
     "wrong number of <biases|thresholds>",
@@ -157,12 +161,12 @@ class ParameterCount(Calculation[Plan, Stack]):
         parts = []
         if len(problem.units) > 1 or problem.outputs:
             for layer in range(1, len(problem.units) + 1):
-                words = _("the parameters of recurrent layer %(layer)s", layer=layer)
+                words = _("layer %(layer)s's parameters", layer=layer)
                 parts.append(Part(f"layer[{layer}]", f"P_{{{layer}}}", words, whole=True, share=3))
         elif problem.cell != "rnn":
-            parts.append(Part("block[1]", "B_{1}", _("the parameters of one gate"), whole=True, share=2))
+            parts.append(Part("block[1]", "B_{1}", _("one gate's parameters"), whole=True, share=2))
         if problem.outputs:
-            parts.append(Part("dense", "P_y", _("the parameters of the output layer"), whole=True))
+            parts.append(Part("dense", "P_y", _("the output layer's parameters"), whole=True))
         parts.append(Part("parameters", "P", _("the total number of parameters"), whole=True))
         return tuple(parts[-1:] if kind == "choice" else parts)
 

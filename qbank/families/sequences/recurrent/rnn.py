@@ -40,7 +40,9 @@ SUM_PASSED = Mistake(
 SWAPPED = Mistake("weights_swapped", "$W_x$ and $W_h$ swapped", "$W_x$ multiplies the input, and $W_h$ the state.")
 NO_ACTIVATION = Mistake("skipped_activation", "activation left out", "Apply the activation at every step.")
 OTHER_CURVE = Mistake(
-    "tanh_and_sigmoid_confused", "tanh and sigmoid confused", "Check which activation the question gives."
+    "tanh_and_sigmoid_confused",
+    "tanh and sigmoid confused",
+    "Use the activation in the question. Tanh runs from $-1$ to 1, and the sigmoid from 0 to 1.",
 )
 FROM_ZERO = Mistake(
     "started_from_zero", "$h_0$ taken as 0", "The first step uses the given state $h_0$, which is not 0."
