@@ -171,7 +171,7 @@ def head_parts(queries: int, keys: int, value_size: int, causal: bool) -> tuple[
     """The scores, the weights and, if there are values, the output. One query's are lists."""
     tall = queries > 1
     return (
-        Part("scores", "S", _("the full matrix of scores" if causal else "the scores"), columns=keys * tall, share=2),
+        Part("scores", "S", _("the full matrix of scores" if causal else "the scores"), columns=keys * tall, share=4),
         Part("weights", "A", _("the attention weights"), columns=keys * tall, share=3),
         Part("output", "O", _("the output"), columns=value_size * tall, share=2),
     )[: 3 if value_size else 2]
@@ -198,9 +198,7 @@ def definition(scaled: bool, causal: bool, mixes: bool) -> tuple[Block, ...]:
     remarks = (
         _("The softmax is taken along each row."),
         _("$d_k$ is the number of entries in a key.") if scaled else _("The scores are not scaled."),
-        _(
-            "A causal mask is applied after $S$ is found and before the softmax: a token attends only to itself and to earlier tokens."
-        )
+        _("A causal mask comes between $S$ and the softmax: a token attends only to itself and to earlier tokens.")
         * causal,
     )
     return Equations(formulas[: 2 + mixes]), Paragraph(" ".join(filter(None, remarks)))

@@ -1,6 +1,7 @@
 """Attention from given queries, keys and values, with or without a causal mask."""
 
 from dataclasses import dataclass
+from operator import eq
 
 import numpy as np
 from msgspec import Struct
@@ -32,7 +33,7 @@ class Attention(Struct, frozen=True):
 
 
 # Queries, keys, and the entries in a key.
-LEVELS = {"easy": (1, 2, 3), "medium": (1, 3, 2), "hard": (2, 3, 2)}
+LEVELS = {"easy": (1, 3, 2), "medium": (2, 2, 3), "hard": (2, 3, 2)}
 CAUSAL_LEVELS = {"easy": (2, 2, 3), "medium": (3, 3, 2), "hard": (3, 3, 2)}
 VALUE_SIZE = 2
 
@@ -71,8 +72,10 @@ class DotProduct(Calculation[Plan, Attention]):
     def draw(self, plan: Plan, rng: Generator) -> Attention:
         Q, K = drawn(plan.whole, plan.queries, plan.key_size, rng), drawn(plan.fine, plan.keys, plan.key_size, rng)
         V = drawn(plan.whole, plan.keys, VALUE_SIZE, rng) if plan.mixes else ()
-        if any(len(set(rows)) < len(rows) for rows in (Q, K, V)) or any(len(set(c)) == 1 for c in zip(*V, strict=True)):
+        if any(len(set(rows)) < len(rows) for rows in (Q, K, V)):
             raise Redraw("two tokens have the same query, key or value")
+        if V and any(map(eq, V[0], V[1])):
+            raise Redraw("an entry of the output would not depend on the weights")
         if any(len(set(row)) < len(row) for row in np.array(Q) @ np.array(K).T):
             raise Redraw("two keys get the same score")
         return Attention(Q, K, V, plan.scaled, plan.causal)
@@ -81,10 +84,15 @@ class DotProduct(Calculation[Plan, Attention]):
         head.vet_weights(values, len(problem.K))
 
     def believable(self, problem: Attention, values: Values) -> bool:
+        if problem.causal:
+            # The first token sees only itself, so its row can be checked on sight.
+            name, first = ("output", problem.V[0]) if problem.V else ("weights", (1,))
+            if values[name][: len(first)] != first:
+                return False
         return head.could_be_weights(values, len(problem.K))
 
     def featured(self, problem: Attention) -> dict[str, float]:
-        return {head.UNSCALED.name: 0.3, head.MASKED_WITH_ZERO.name: 0.2}
+        return {head.UNSCALED.name: 0.3, head.MASK_IGNORED.name: 0.15, head.MASKED_WITH_ZERO.name: 0.15}
 
     def solve(self, problem: Attention, work: Work) -> None:
         Q, K = work.array(problem.Q), work.array(problem.K)

@@ -134,8 +134,8 @@ class PositionalEncoding(Calculation[Plan, Position]):
     def parts(self, problem: Position, kind: AnswerKind, notation: Notation) -> tuple[Part, ...]:
         if problem.entry is None:
             parts = [
-                Part("angles", r"\boldsymbol{\omega}", _("the list of angles"), share=2),
-                Part("encoding", r"\mathbf{p}", _("the encoding"), share=3),
+                Part("angles", r"\boldsymbol{\omega}", _("the list of angles"), share=3),
+                Part("encoding", r"\mathbf{p}", _("the encoding"), share=2),
             ]
         else:
             parts = [
