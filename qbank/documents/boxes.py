@@ -58,7 +58,10 @@ def box_of(question: Question, gap: Gap) -> Menu | NumberBox:
     part = replace(part, rounded=bool(tolerance), exact=())
     # A slip that leaves this number right is no mistake here. Slips that lie close together are diagnosed together.
     wrong = dict.fromkeys(value for slip in slips for value in slip.values[part.name] if abs(value - key) > tolerance)
-    verdicts_of = {value: judge(alone, part, (value,)) for value in wrong}
+    close = {
+        value: tuple(each for each in slips if abs(each.values[part.name][0] - value) <= tolerance) for value in wrong
+    }
+    verdicts_of = {value: replace(judge(alone, part, (value,)), slips=close[value]) for value in wrong}
     return NumberBox(
         key,
         tolerance,
