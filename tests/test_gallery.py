@@ -18,3 +18,9 @@ def test_the_gallery_shows_every_family(tmp_path):
     command = next(line for line in page.splitlines() if line.startswith("qbank sheet gate"))
     run(*shlex.split(command)[1:], "--format", "json", "-o", tmp_path / "sheet")
     assert '"find":"boundary"' in (tmp_path / "sheet" / "record.json").read_text(encoding="utf-8")
+
+
+def test_the_page_of_mistakes_is_current(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page = runpy.run_path(str(ROOT / "docs" / "make_mistakes.py"))["page"]()
+    assert page == (ROOT / "docs" / "mistakes.md").read_text(encoding="utf-8"), "run python docs/make_mistakes.py"

@@ -6,6 +6,7 @@ import shlex
 import subprocess
 import sys
 from fractions import Fraction
+from operator import mul
 from zipfile import ZipFile
 
 import pytest
@@ -81,3 +82,41 @@ def test_a_broken_package_is_named_and_hides_nothing(tmp_path):
     assert "'weight_decay' (weight_decay:FAMILY) failed to load" in listed.stderr
     used = python(tmp_path, "-m", "qbank", "sheet", "weight_decay", site=site)
     assert used.returncode == 1 and "no_such_module" in used.stderr and "Traceback" not in used.stderr
+
+
+def test_a_family_that_lists_its_own_mistakes_keeps_that_list(tmp_path):
+    listing = MODULE.replace("    problem_type =", "    mistakes = (UPHILL, NO_DECAY, NO_RATE)\n    problem_type =")
+    listed = python(tmp_path, "-m", "qbank", "list", "--json", site=installed(tmp_path, listing, PROJECT))
+    *_, family = json.loads(listed.stdout)["families"]
+    assert [each["name"] for each in family["mistakes"]] == ["uphill", "no_decay", "no_rate"]
+
+
+def test_the_family_with_matrices_a_setting_and_a_figure(tmp_path):
+    (module,) = code_in("extending.md", "py")
+    site = installed(tmp_path, module, PROJECT.replace("weight_decay = ", "residual = "))
+    built = python(tmp_path, "-m", *shlex.split("qbank sheet residual -n 3 --set size=3 -o out"), site=site)
+    assert built.returncode == 0, built.stderr
+    for question in json.loads((tmp_path / "out" / "record.json").read_bytes())["papers"][0]["questions"]:
+        x, W = list(map(Fraction, question["data"]["x"])), [map(Fraction, row) for row in question["data"]["W"]]
+        assert len(x) == 3 and question["figure"]
+        assert list(map(Fraction, question["answer"]["y"])) == [
+            own + sum(map(mul, row, x)) for own, row in zip(x, W, strict=True)
+        ]
+
+
+def test_a_package_keeps_a_name_that_qbank_took_later(tmp_path):
+    module, project = (
+        MODULE.replace('"weight_decay"', '"attention"'),
+        PROJECT.replace("weight_decay = ", "attention = "),
+    )
+    command = shlex.split("qbank sheet attention -n 2 --format json -o out")
+    assert python(tmp_path, "-m", *command, site=installed(tmp_path, module, project)).returncode == 0
+    assert "Add the decay to the gradient" in (tmp_path / "out" / "record.json").read_text(encoding="utf-8")
+
+
+def test_an_own_question_keeps_one_too(tmp_path):
+    bank = saved(
+        tmp_path, '[[question]]\nname = "attention"\ntext = "Mine?"\nright = "yes"\nwrong = ["no"]', "own.toml"
+    )
+    run("sheet", "attention", "--bank", bank, "--format", "json", "-o", tmp_path / "out")
+    assert "Mine?" in (tmp_path / "out" / "record.json").read_text(encoding="utf-8")
