@@ -14,7 +14,8 @@ from qbank.questions.spec import Spec
 
 FLAWLESS_SETS = 120  # to choose among, for each entry of the answer up to three
 MOST_PROBLEMS = 8  # looked through for one question
-MOST_PASSES = 110  # of the solver, over those problems
+MOST_EFFORT = 1200  # over those problems: passes of the solver, each weighted by its results and its overhead
+OVERHEAD = 8
 WEIGHED_SETS = 256
 
 
@@ -35,7 +36,7 @@ def choose(
     """One of the draws, and the mistake behind each of its options in order, with None for the key."""
     problems: list[tuple[Solved[ProblemT], OptionSets]] = []
     featured: dict[str, float] = {}
-    passes = 0
+    effort = 0
     for solved in draws:
         shares = {spec.shows: 1.0} if spec.shows else family.featured(solved.problem)
         featured |= {name: share for name, share in shares.items() if name in solved.work.chances}
@@ -47,8 +48,8 @@ def choose(
             passed_over()
             continue
         problems.append((solved, sets))
-        passes += len(solved.work.chances)
-        if _enough([sets for _, sets in problems], passes):
+        effort += len(solved.work.chances) * (OVERHEAD + len(joined(solved.work.values)))
+        if _enough([sets for _, sets in problems], effort):
             break
     if not problems:
         return None
@@ -60,14 +61,15 @@ def choose(
     return solved, [sets.mistakes[index] for index in rng.permutation(sets.members[:, column])]
 
 
-def _enough(problems: Sequence[OptionSets], passes: int) -> bool:
+def _enough(problems: Sequence[OptionSets], effort: int) -> bool:
     """An answer with more entries has more cues, and needs more sets to balance them."""
     varied = [each for each in problems if each.varied]
-    if not varied:
-        return len(problems) >= MOST_PROBLEMS
+    if len(problems) >= MOST_PROBLEMS:
+        return True
+    if not varied or len(problems) < 2:
+        return False
     flawless = sum(int((each.flaws == 0).sum()) for each in varied)
-    wanted = FLAWLESS_SETS * min(sum(varied[0].parts), 3)
-    return len(problems) >= MOST_PROBLEMS or (len(varied) > 1 and (flawless >= wanted or passes >= MOST_PASSES))
+    return effort >= MOST_EFFORT or flawless >= FLAWLESS_SETS * min(sum(varied[0].parts), 3)
 
 
 def candidates(solved: Solved[ProblemT], believable: Callable[[ProblemT, Values], bool]) -> list[Candidate]:

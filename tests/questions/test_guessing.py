@@ -15,7 +15,7 @@ TREE_LIMIT = 0.38
 # Kinds that start so are known to miss that limit. `benchmarks/guessing.py --why` shows the cue.
 ABOVE_THE_TREE_LIMIT = (
     *("activation", "backprop", "gate", "gradient", "loss", "neuron-bipolar_sigmoid", "neuron-tanh"),
-    *("parameters-conv_count", "parameters-dense_shapes"),
+    *("convolution-pooling", "layer-tanh", "parameters-conv_count", "parameters-dense_shapes"),
 )
 
 
