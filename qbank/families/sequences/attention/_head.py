@@ -147,7 +147,7 @@ def weights(S: Array, key_size: int, scaled: bool, causal: bool, work: Work) -> 
 
     work.step("Divide each exponential by its row's total.")
     alone = seen.sum(axis, keepdims=True) == 1  # its share is exactly 1, however its exponential was rounded
-    A = let("A", powers if squashed else np.where(alone, work.number(1), powers / np.expand_dims(totals, axis)))
+    A = let("A", powers if squashed else np.where(alone, work.array([1]), powers / np.expand_dims(totals, axis)))
     found: Array = work.result("weights", A * allowed.astype(object) if cleared else A)
     return found
 
@@ -172,7 +172,7 @@ def head_parts(queries: int, keys: int, value_size: int, causal: bool) -> tuple[
     tall = queries > 1
     return (
         Part("scores", "S", _("the full matrix of scores" if causal else "the scores"), columns=keys * tall, share=4),
-        Part("weights", "A", _("the attention weights"), columns=keys * tall, share=3),
+        Part("weights", "A", _("the attention weights"), columns=keys * tall, share=2),
         Part("output", "O", _("the output"), columns=value_size * tall, share=2),
     )[: 3 if value_size else 2]
 
