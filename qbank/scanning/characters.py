@@ -22,7 +22,7 @@ BLANK, MINUS, PLUS, CROSSED, OTHER = "", "-", "+", "crossed", "other"
 CHARACTERS = (*"0123456789", BLANK, MINUS, PLUS, CROSSED, OTHER)
 
 # An answer needs review when the product of its boxes' best probabilities is below this.
-SURE = 0.8
+SURE = 0.9
 
 STRIDES = (2, 2, 1, 2)
 FAINTEST = 64  # ink paler than this is not darkened in full, so that the grain of blank paper stays faint
