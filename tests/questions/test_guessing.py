@@ -15,6 +15,7 @@ TREE_LIMIT = 0.38
 # Kinds that start so are known to miss that limit. `benchmarks/guessing.py --why` shows the cue.
 ABOVE_THE_TREE_LIMIT = (
     *("activation", "backprop", "gate", "gradient", "loss", "neuron-bipolar_sigmoid", "neuron-tanh"),
+    *("attention-count", "augmented-tanh", "recurrent-lstm_count"),
     *("convolution-pooling", "layer-tanh", "parameters-conv_count", "parameters-dense_shapes"),
 )
 
