@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from msgspec import to_builtins
 from msgspec.structs import replace
 
 from qbank.content.language import _, language
@@ -39,7 +40,7 @@ def sheet_pages(record: Record, paper: Paper) -> list[SheetPage]:
 
 
 def printed_sheets(record: Record, paper: Paper) -> tuple[PrintedSheet, ...]:
-    """None, if the exam has no answer sheets."""
+    """There are none unless the exam asks for them."""
     head, drawings = sheets_head(record), _drawings(record, paper)
     return tuple(
         PrintedSheet(
@@ -97,12 +98,23 @@ def _described(paper: Paper, drawings: tuple[Drawing, ...]) -> list[SheetPage]:
         return []
     # Only what is printed: with a digest of the key, a student could try each answer against it.
     asked = [(each.stem, each.figure, list(map(each.option_text, each.options))) for each in paper.questions]
-    digest = digits_of([paper.version, asked, [each.boxes for each in drawings]], stored.DIGEST_DIGITS)
+    digest = digits_of(
+        [paper.version, list(_leaves(to_builtins(asked))), [each.boxes for each in drawings]], stored.DIGEST_DIGITS
+    )
     name, count = digits_of(paper.version, stored.PAPER_DIGITS), len(drawings)
     return [
         SheetPage(version=paper.version, page=at, pages=count, paper=name, digest=digest, codes=CODES, boxes=each.boxes)
         for at, each in enumerate(drawings, 1)
     ]
+
+
+def _leaves(data: object) -> Iterator[object]:
+    """Its words and numbers, in a form that is the same after a record is saved and read: 1 comes back as 1.0."""
+    if isinstance(data, dict | list | tuple):
+        for each in data.values() if isinstance(data, dict) else data:
+            yield from _leaves(each)
+    elif data:
+        yield float(data) if isinstance(data, int) else data
 
 
 @lru_cache(maxsize=16)
