@@ -21,9 +21,8 @@ from qbank.questions.fields import AnswerField, fields_of
 from qbank.questions.question import Question
 from qbank.questions.slips import is_class
 
-ROUND = frozenset(map(Decimal, ("-2", "-1", "0", "0.5", "1", "2")))
-OFTEN = Fraction(1, 4)  # of the versions: an entry that is round or copied in so many can be guessed
-BY_CHANCE = 3  # versions in which an entry may happen to equal a given number
+OFTEN = Fraction(1, 6)  # of the versions: an entry that is the same, or is copied, in so many can be guessed
+BY_CHANCE = 3  # versions in which that may just happen
 LITTLE = Fraction(1, 10)  # of the points, for all such boxes together
 SHORT, MOST_DOUBLINGS, MOST_DIGITS = 4, 8, 12  # entries
 
@@ -83,13 +82,17 @@ def _gaps(versions: Sequence[Question]) -> list[Gap]:
 
 
 def _guess_rates(column: Sequence[AnswerField], printed: Sequence[dict[str, Decimal]]) -> list[Fraction]:
-    """For each entry, how often it is a round number or a copy of the same one of the given numbers."""
+    """For each entry, how often it has one value, or is a copy of one given number."""
     rates = []
     for values in zip(*(field.key for field in column), strict=True):
         pairs = zip(values, printed, strict=True)
         copies = Counter(place for value, given in pairs for place in given if given[place] == value)
-        copied = max((times for times in copies.values() if times > BY_CHANCE), default=0)
-        rates.append(Fraction(max(copied, sum(value in ROUND for value in values)), len(values)))
+        likeliest = max(*copies.values(), *Counter(values).values(), 0)
+        if len(values) <= 2 * BY_CHANCE:  # too few to count on, so go by what anyone would try
+            likeliest = sum(value in (-1, 0, 1) for value in values)
+        elif likeliest <= BY_CHANCE:
+            likeliest = 0
+        rates.append(Fraction(likeliest, len(values)))
     return rates
 
 

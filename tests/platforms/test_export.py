@@ -122,9 +122,7 @@ def test_canvas_asks_a_lone_problem_in_full_and_names_each_entry(tmp_path):
     layer = '{ W = [[1, 2], [3, -4], [0.5, 1]], b = [1, 0.5, -1], activation = "relu" }'
     exam = exam_file(tmp_path, OWN + 'answer = "number"\n', f"problem = {{ x = [2, 3], layers = [{layer}] }}")
     items = [item for (item,) in pools("canvas", exam, 4).values()]
-    assert [item.boxes[0].answers[0].text for item in items] == ["9", "-5.5", "3", "21"]  # 9 + 2 × 0 + 4 × 3
-    assert r"type the value of \(u_{1} + 2u_{2} + 4u_{3}\)" in items[3].stem.text
-    assert r"the number to type is \(21\)" in items[3].solution.text
+    assert [item.boxes[0].answers[0].text for item in items] == ["9", "-5.5", "3", "9", "0", "3"]
     assert sum(item.points for item in items) == 1
     assert r"Find entry 2 of the pre-activations \(\mathbf{z}\)." in items[1].stem.text
     assert "entry 2 is \\(-5.5\\)" in items[1].solution.text
