@@ -30,6 +30,7 @@ from qbank.questions.spec import Spec
 
 ROW_ATTEMPTS = 12
 SUM_SHARE = 3  # of the marks, beside 1 for an activation that needs no calculator
+BENT = 0.25  # the share of lone piecewise neurons that change their z
 EDGE = Decimal("0.01")  # an output this near the end of its range is saturated
 
 
@@ -66,7 +67,7 @@ def _bent(activation: str, neurons: int, layers: int, free: bool, rng: Generator
         usual = 1 + neurons // 5
         return pick((0, usual, usual, usual, neurons if activation == "leaky_relu" else 0), rng) if free else usual
     # A network that ends in 0 would throw away all the work before it.
-    return 0 if layers > 1 and activation != "leaky_relu" else int(rng.random() < 0.4)
+    return 0 if layers > 1 and activation != "leaky_relu" else int(rng.random() < BENT)
 
 
 def draw_network(shape: Shape, rng: Generator) -> Problem:
@@ -144,8 +145,15 @@ def could_be_output(layer: Layer, a: Vector, z: Vector | None = None) -> bool:
         return False
     if layer.activation in STRAIGHT:
         low, high = _live_outputs(layer.activation)
-        return all(low <= value <= high for value in a)
+        near, far = _straight_outputs(layer.activation)
+        return all(low <= value <= high and not near < value < far for value in a)
     return in_range(layer, a) and (any(a) or (len(a) == 1 and activation.low == 0))
+
+
+@cache
+def _straight_outputs(name: str) -> Vector:
+    near, far = ACTIVATIONS[name].value(array((-STRAIGHT[name], STRAIGHT[name])), Layer((), (), name))
+    return near.quantize(EDGE, ROUND_CEILING), far.quantize(EDGE, ROUND_FLOOR)
 
 
 @cache

@@ -17,7 +17,6 @@ from qbank.questions.distractors import OptionSets
 
 LEVELS = 6  # at which each trait is cut into cues
 FLAW = 2.5  # a set starts e^FLAW times less likely for each flaw
-RELATED_SHARE = 0.08  # the most that a mistake is featured if it is nearly always related to the key
 
 # The descent: how long it is, and what it pulls against.
 ROUNDS, STEP, MOMENTUM = 14, 0.3, 0.6
@@ -96,12 +95,9 @@ def _shortfalls(problems: Sequence[OptionSets], sets: Indices, featured: Mapping
     """For each featured mistake, how far each set falls short of its share, with small shares scaled up."""
     mistakes = np.array([name or "" for each in problems for name in each.mistakes])
     made = np.array(list(featured), dtype=str)[:, None] == mistakes
-    related = made & np.concatenate([each.related for each in problems])
-    shares = np.array(list(featured.values()))
-    capped = (related.sum(1) > 0.7 * len(problems)) & (shares < 1)
-    shares = np.where(capped, np.minimum(shares, RELATED_SHARE), shares)[:, None]
-    shortfalls = (shares - made[:, sets].any(1)) / np.sqrt(shares + RARE)
-    return np.concatenate([shortfalls, -shortfalls[capped]])  # a capped share is a limit too
+    shares = np.array(list(featured.values()))[:, None]
+    shortfalls: Floats = (shares - made[:, sets].any(1)) / np.sqrt(shares + RARE)
+    return shortfalls
 
 
 def _count(flags: Flags) -> NDArray[np.int8]:

@@ -16,6 +16,7 @@ from qbank.questions.solved import joined
 APART = 3  # units in the last place between any two options, where the value is rounded
 MOST_CANDIDATES = 12  # of one problem
 MOST_SETS = 96
+RELATED = 3  # flaws in a distractor that is simply related to the key; one that is unbelievable has one
 
 
 @dataclass(frozen=True)
@@ -32,9 +33,8 @@ class OptionSets:
     answers: Floats  # a column for each
     parts: list[int]  # the number of entries in each part of an answer
     believable: Flags
-    related: Flags  # to the key, in a way that shows
     members: Indices  # a column of answers for each set, with the key on top
-    flaws: Indices  # in each set, the distractors that are related or unbelievable, featured ones aside
+    flaws: Indices  # of each set: what in it points at the key, featured mistakes aside
     varied: bool  # no set has a part that is the same in all its options
 
     def first(self, count: int) -> "OptionSets":
@@ -82,10 +82,13 @@ def option_sets(
         related[1:] |= ~differs[0, 1:]  # the first part right and a later one wrong
 
     believable = np.array([True, *(each.believable for each in usable)])
-    flaws = ((related | ~believable) & [name not in featured for name in mistakes])[members].sum(0)
+    flaws = ((RELATED * related + ~believable) * [name not in featured for name in mistakes])[members].sum(0)
+    if len(answers) > 1:  # each slip leaves some entries right, so the key tends to be the option most like the rest
+        shared = (answers[:, :, None] == answers[:, None]).sum(0)[members[:, None], members].sum(0)
+        flaws = flaws + (options * shared[0] > shared.sum(0))
     # In random order, with the less flawed tending to come first.
     sample = np.argsort(flaws / 2 - rng.gumbel(size=len(flaws)))[:MOST_SETS]
-    return OptionSets(mistakes, answers, parts, believable, related, members[:, sample], flaws[sample], varied)
+    return OptionSets(mistakes, answers, parts, believable, members[:, sample], flaws[sample], varied)
 
 
 @cache

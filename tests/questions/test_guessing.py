@@ -50,9 +50,9 @@ def test_the_options_do_not_give_the_key_away(kind):
     if name == "neuron":
         (activation,) = constraints["activation"]
         assert share(questions, "bias_per_input") >= 0.4
-        if len(questions[0].parts) > 1 or activation == "leaky_relu":
-            # An option with a = z points at the key, whose z it shares or whose multiple it is.
-            assert share(questions, "skipped_activation") >= 0.03
+        if activation in ("step", "sign"):
+            # Beside z, an option with a = z points at the key: at 40% it would break the limit.
+            assert share(questions, "skipped_activation") >= 0.05
         elif activation != "linear":
             true = [(each, family_named(name).results(each.problem, Spec())) for each in questions]
             assert (

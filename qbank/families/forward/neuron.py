@@ -15,8 +15,8 @@ from qbank.questions.spec import Spec
 
 INPUTS = {"easy": 2, "medium": 3, "hard": 5}
 
-# With these, a skipped activation shows on one side of 0 only, or points at the key, so it is offered less often.
-SKIPPED_SHARE = {"relu": 0.12, "leaky_relu": 0.3, "satlin": 0.1, "step": 0.1, "sign": 0.1}
+# With these it shows on every problem, and an option with a = z points at the key, so it is offered less often.
+SKIPPED_SHARE = {"step": 0.08, "sign": 0.08}
 
 
 class Neuron(Dense):
@@ -36,7 +36,7 @@ class Neuron(Dense):
         return shape_of((shared.INPUTS(spec) or INPUTS[spec.level], 1), (activation,), spec, rng)
 
     def featured(self, problem: Problem) -> dict[str, float]:
-        skipped = SKIPPED_SHARE.get(problem.layers[0].activation, 0.5)
+        skipped = SKIPPED_SHARE.get(problem.layers[0].activation, 0.47)
         return {sums.BIAS_PER_INPUT.name: 0.52, activations.SKIPPED_ACTIVATION.name: skipped}
 
     def wording(self, problem: Problem, values: Values, notation: Notation) -> Wording:

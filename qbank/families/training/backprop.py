@@ -134,7 +134,7 @@ class Backprop(Training):
             descend(problem, number, dW, db, work)
 
     def featured(self, problem: Problem) -> dict[str, float]:
-        return {ERROR_REVERSED.name: 0.08, SLOPE_OF_Z.name: 0.25, OUTER_PRODUCT_REVERSED.name: 0.15}
+        return {ERROR_REVERSED.name: 0.08, SLOPE_OF_Z.name: 0.25}
 
     def wording(self, problem: Problem, values: Values, notation: Notation) -> Wording:
         deep, course = len(problem.layers) > 1, notation.conventions
