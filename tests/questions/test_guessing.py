@@ -5,6 +5,7 @@ from blind_rules import scores
 from guessed import choice_questions
 from learning_judge import tree_score
 from promises import kinds_of_question, label
+from support import ROOT
 
 from qbank.families import family_named
 from qbank.questions.question import DIFFICULTIES
@@ -12,12 +13,10 @@ from qbank.questions.spec import ExamSpec, Spec
 
 LIMIT = 0.35  # of the best fixed rule
 TREE_LIMIT = 0.38
-# Kinds that start so are known to miss that limit. `benchmarks/guessing.py --why` shows the cue.
-ABOVE_THE_TREE_LIMIT = (
-    *("activation", "backprop", "gate", "gradient", "loss", "neuron-bipolar_sigmoid", "neuron-tanh"),
-    *("attention-count", "augmented-tanh", "recurrent-lstm_count"),
-    *("convolution-pooling", "layer-tanh", "parameters-conv_count", "parameters-dense_shapes"),
-)
+# Kinds that are known to miss that limit. `benchmarks/guessing.py --why` shows the cue.
+ABOVE_THE_TREE_LIMIT = {
+    kind for path in (ROOT / "tests" / "above_the_tree_limit").glob("*.txt") for kind in path.read_text().split()
+}
 
 
 def measured_kinds():
@@ -61,6 +60,6 @@ def test_the_options_do_not_give_the_key_away(kind):
 
     if questions[0].parts:
         learnt = tree_score(questions)
-        if learnt > TREE_LIMIT and label(kind).startswith(ABOVE_THE_TREE_LIMIT):
+        if learnt > TREE_LIMIT and label(kind) in ABOVE_THE_TREE_LIMIT:
             pytest.xfail(f"the tree scores {learnt:.0%}")
-        assert learnt <= TREE_LIMIT
+        assert learnt <= TREE_LIMIT, f"{learnt:.1%}"
