@@ -42,7 +42,8 @@ def decoded(data: bytes, path: Path) -> tuple[str, bool]:
     text = read.unicode_markup or ""
     if read.original_encoding == "latin-1" or "\0" in text:
         raise QbankError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8 text.")
-    return "\n".join(text.splitlines()), read.original_encoding != "windows-1252"
+    # Not splitlines, which would also end a row at a soft break that was pasted into a cell.
+    return re.sub("\r\n?", "\n", text).removesuffix("\n"), read.original_encoding != "windows-1252"
 
 
 def encoding_note(path: Path, texts: Iterable[str]) -> str:

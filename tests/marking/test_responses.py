@@ -261,3 +261,11 @@ def test_a_damaged_table_is_marked_or_refused(sat, edits):
     else:
         assert all(0 <= script.score <= script.out_of == 8 for script in results.scripts)
         assert len(results.scripts) + len(results.absent) == len(CLASS)
+
+
+@pytest.mark.parametrize("soft_break", ["\u2028", "\u2029", "\x0b", "\x85"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_only_a_line_ending_ends_a_row(tmp_path, soft_break, ending):
+    (tmp_path / "form.csv").write_bytes(f"student,comment,1{ending}0041,one{soft_break}two,B{ending}".encode())
+    (row,) = read_table(tmp_path / "form.csv", HEADINGS).rows
+    assert row.cells == ("0041", f"one{soft_break}two", "B")
