@@ -290,3 +290,15 @@ def test_every_family_gets_feedback_and_practice_that_is_on_no_paper(tmp_path):
         for question in each.questions:
             assert question.fingerprint not in first
             assert each.mistake.name in question.mistakes
+
+
+def test_no_answer_to_a_practice_question_is_printed_twice_in_one_feedback(tmp_path):
+    sections = 'answer = "number"\ndifficulty = "easy"\n[[section]]\nfamily = "neuron"\nactivation = "relu"\ncount = 3'
+    record = drawn_exam(tmp_path, sections, 12)
+    rows = [script(paper, first_mistake) | {"student": paper.version} for paper in record.papers]
+    for marked in grade(tmp_path, responses(tmp_path, rows), feedback=False).results.scripts:
+        practice = practice_for(marked, record, frozenset())
+        answers = [question.answer for each in practice for question in each.questions]
+        assert len(answers) >= 2
+        assert all(answers.count(each) == 1 for each in answers)
+        assert not any(each.question.answer in answers for each in marked.marked)
