@@ -55,7 +55,7 @@ class Bank:
         found = self.select((), tags, difficulty)
         if marked := [each for each in found if each.practice]:
             return marked
-        names = ", ".join(each.name for each in found[:3]) + ", ..." * (len(found) > 3)
+        names = ", ".join(each.name for each in found[:3]) + " and others" * (len(found) > 3)
         raise QbankError(
             f"none of these questions is marked for practice: {names}. In {found[0].file}, add `practice = true` to "
             f"each that students may see, or give their names in place of a family."

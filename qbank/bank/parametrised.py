@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 from pathlib import Path
+from typing import Any
 
 from numpy.random import Generator
 
@@ -133,6 +134,11 @@ class Parametrised(OwnQuestion[Effort | None], Calculation[Effort | None, Drawn]
         effort.left -= sum(formula.cost for slips in self.slips.values() for _, formula in slips)
         steps = {name: formula.text for name, formula in self.recipe.steps.items()}
         return Drawn({name: values[name] for name in self.given}, steps)
+
+    def stored(self, problem: Drawn) -> dict[str, Any]:
+        """Marking needs to know which numbers are not this paper's own. They are no part of the fingerprint."""
+        shared = [name for name in self.recipe.shared if name in problem.values]
+        return {"data": super().stored(problem)["data"] | ({"shared": shared} if shared else {})}
 
     def solve(self, problem: Drawn, work: Work) -> None:
         values = dict(zip(problem.values, work.given(problem.values.values()), strict=True))

@@ -11,7 +11,7 @@ from numpy.random import Generator
 from qbank.bank.entries import QuestionEntry, at
 from qbank.bank.formulas import Formula
 from qbank.bank.functions import settled
-from qbank.bank.variables import Variable, new_name, read_variable
+from qbank.bank.variables import ValueList, Variable, new_name, read_variable
 from qbank.core import limits
 from qbank.core.numbers import decimals, trimmed
 from qbank.questions.calculation import Redraw
@@ -19,6 +19,7 @@ from qbank.questions.calculation import Redraw
 MOST_VARIABLES = 40
 MOST_CONDITIONS = 20
 MOST_STEPS = 20
+FEW_VALUES = 3  # a variable with no more is often the same on a classmate's paper
 # The arithmetic that one question may spend on draws, counted in sums. It is under a second's work.
 EFFORT = 200_000
 
@@ -60,6 +61,16 @@ class Recipe:
     @property
     def names(self) -> list[str]:
         return [*self.variables, *self.steps]
+
+    @property
+    def shared(self) -> list[str]:
+        """The variables that many papers share, such as a learning rate."""
+        found: list[str] = []
+        for name, variable in self.variables.items():
+            few = isinstance(variable, ValueList) and len(set(variable.values)) <= FEW_VALUES
+            if few or (isinstance(variable, Formula) and variable.names <= set(found)):
+                found.append(name)
+        return found
 
     def draw(self, effort: Effort, rng: Generator) -> dict[str, Decimal]:
         """Values of the variables that meet the conditions."""

@@ -52,7 +52,7 @@ class _Crediting:
                 self.worked.update(unproven)
             else:
                 found[name] = "unworked"
-                unproven += [name] * (not self._is_copied(part))
+                unproven.append(name)
             if found[name] in ("right", "carried") or (found[name] != "guessed" and self._is_slip(part)):
                 self.worked.add(name)
             if found[name] not in ("right", "guessed"):

@@ -88,25 +88,22 @@ class Reworking:
 
     @cached_property
     def _solver(self) -> tuple[Callable[[Any, Work], None], Any]:
-        solve: Callable[[Any, Work], None]
+        data = self._data
         if self.question.source == self.question.family:  # an instructor's own, whose formulas are in the record
-            solve, problem_type, constants = solve_recorded, Drawn, ("steps",)
-        elif family := solver_of(self.question):
-            solve, problem_type, constants = family.solve, family.problem_type, family.constants  # type: ignore[assignment]
-        else:
+            if self.renumbered:
+                data = data | {"values": _renumbered(data["values"], data.get("shared", ()))}
+            return solve_recorded, msgspec.convert(data, Drawn)
+        if not (family := solver_of(self.question)):
             raise LookupError
-        data = _mapped(self._data, _other, constants) if self.renumbered else self._data
-        return solve, msgspec.convert(data, problem_type)
+        data = _renumbered(data, family.constants) if self.renumbered else data
+        return family.solve, msgspec.convert(data, family.problem_type)
 
 
-def _other(number: Decimal) -> Decimal:
-    return number * Decimal("1.3") + Decimal("0.07")
-
-
-def _mapped(data: Any, change: Callable[[Decimal], Decimal], kept: Container[str] = ()) -> Any:
+def _renumbered(data: Any, kept: Container[str]) -> Any:
     """A problem's JSON data, in which decimals are strings, with each changed unless its key is kept."""
     if isinstance(data, dict):
-        return {key: value if key in kept else _mapped(value, change, kept) for key, value in data.items()}
+        return {key: value if key in kept else _renumbered(value, kept) for key, value in data.items()}
     if isinstance(data, list | tuple):
-        return [_mapped(each, change, kept) for each in data]
-    return str(change(Decimal(data))) if isinstance(data, str) and _NUMBER.fullmatch(data) else data
+        return [_renumbered(each, kept) for each in data]
+    is_number = isinstance(data, str) and _NUMBER.fullmatch(data)
+    return str(Decimal(data) * Decimal("1.3") + Decimal("0.07")) if is_number else data

@@ -81,6 +81,11 @@ def test_work_with_the_papers_own_numbers_earns_marks_after_any_slip():
     assert found == ["wrong", *["carried"] * 5]
 
 
+def test_a_step_that_happens_to_be_a_round_or_printed_number_is_proved_by_the_next():
+    found = training(a="2.5", loss="0.125", delta="0.5", dW="1 1.5", b="0.05", W="0.4 -0.35")
+    assert found == ["wrong", *["carried"] * 5]
+
+
 def test_tiny_gradients_and_copied_weights_earn_nothing_even_after_real_work():
     found = training(a="0.5", loss="1.125", delta="0.0001", dW="0.0002 0.0003", b="0.1", W="0.5 -0.2")
     assert found == ["right", "right", "wrong", *["unworked"] * 3]
@@ -209,3 +214,29 @@ def test_a_slip_of_the_pen_after_a_mistake_is_not_named_as_a_second(family):
                 found = diagnosed(question, *typed)
                 named += [bool(found[-1]) and found[-1][0] != slip.mistake] * any(found[:-1])
     assert sum(named) < 0.05 * len(named)
+
+
+SCALED = """
+text = "Scale the product."
+find = ["z", "y"]
+variables = {{w = {{from = -3, to = 3, decimals = 1}}, x = {{from = -5, to = 5, decimals = 1}}, {variables}}}
+step = [{{name = "z", formula = "w * x"}}, {{name = "y", formula = "k * z + 0.4"}}]
+"""
+
+
+@pytest.mark.parametrize(
+    ("variables", "far_off"),
+    [
+        ("k = 3", "unworked"),
+        ("k = [2, 3]", "unworked"),
+        ("half = 1.5, k = '2 * half'", "unworked"),
+        ("k = {from = 2, to = 30}", "carried"),
+        ("half = {from = 2, to = 30}, k = '2 * half'", "carried"),
+    ],
+)
+def test_numbers_that_classmates_share_show_no_work_in_an_own_question(tmp_path, variables, far_off):
+    for question in own(tmp_path, SCALED.format(variables=variables)):
+        (key,), k = question.answer["z"], Decimal(question.data["values"]["k"])
+        for z, credit in ((Decimal("41.37"), far_off), (key + Decimal("0.01"), "carried")):
+            answers = {"z": (z,), "y": (k * z + Decimal("0.4"),)}
+            assert credits(question, answers, Conventions())["y"] == credit
