@@ -30,7 +30,7 @@ from qbank.questions.spec import Spec
 
 ROW_ATTEMPTS = 12
 SUM_SHARE = 3  # of the marks, beside 1 for an activation that needs no calculator
-BENT = 0.25  # the share of lone piecewise neurons that change their z
+BENT = 0.2  # the share of lone piecewise neurons that change their z
 EDGE = Decimal("0.01")  # an output this near the end of its range is saturated
 
 
@@ -101,8 +101,10 @@ def _draw_neuron(
             reason = f"the numbers saturate the {activation} (z must stay from {low} to {high})"
         elif min(abs(s), abs(s + b)) < EDGE / 100:
             reason = "a sum comes to 0, which hides a step"
-        elif abs(s + b) < STRAIGHT.get(activation, 0) or (activation == "satlin" and s + b == 1):
+        elif abs(s + b) < STRAIGHT.get(activation, 0):
             reason = f"z is so near 0 that the {activation} hardly changes it"
+        elif activation == "satlin" and s + b == 1:
+            reason = "z is at the corner of the satlin"
         elif passed not in (None, ACTIVATIONS[activation].passes(s + b)):
             reason = f"z falls on the wrong side of the {activation}"
         else:
@@ -218,8 +220,13 @@ class Dense(NetworkCalculation[Shape]):
 
     def featured(self, problem: Problem) -> dict[str, float]:
         skipped = (activations.SKIPPED_ACTIVATION,) if ACTIVATIONS[problem.layers[-1].activation].smooth else ()
-        return {mistake.name: 0.1 for mistake in skipped} | {mistake.name: 0.2 for mistake in self.mistakes[:2]}
+        return {mistake.name: 0.1 for mistake in skipped} | {self.mistakes[0].name: 0.2}
 
     def believable(self, problem: Problem, values: Values) -> bool:
-        last = len(problem.layers)
-        return could_be_output(problem.layers[-1], values[f"a[{last}]"], values.get(f"z[{last}]"))
+        layer, last = problem.layers[-1], len(problem.layers)
+        a = values[f"a[{last}]"]
+        if layer.activation == "leaky_relu" and last == 1 < len(a):
+            # Every version has the same number of negative outputs.
+            z = (sum(map(mul, w, problem.x), b) for w, b in zip(layer.W, layer.b, strict=True))
+            return sum(value < 0 for value in a) == sum(value < 0 for value in z)
+        return could_be_output(layer, a, values.get(f"z[{last}]"))

@@ -66,6 +66,14 @@ def misread(z, mistake):
             return list(map(abs, z))
         case "one_added":
             return [v + 1 for v in z]
+        case "one_subtracted":
+            return [v - 1 for v in z]
+        case "taken_from_one":
+            return [1 - v for v in z]
+        case "exponent_doubled":
+            return [v + v for v in z]
+        case "order_reversed":
+            return z[::-1]
         case "running_total":
             return list(accumulate(z))
         case "mean_subtracted":
@@ -84,6 +92,7 @@ def softmax(z, mistake):
         sigmoids_normalised=mpmath.sigmoid,
         squares_normalised=lambda v: v**2,
         base_ten=lambda v: mpf(10) ** v,
+        base_two=lambda v: mpf(2) ** v,
     )
     total = 1 if mistake == "not_normalised" else sum(map(score, z))
     return [score(v) / total for v in z]
@@ -124,7 +133,9 @@ def jump(z, low, at_zero, mistake):
 
 def logistic(top, z, mistake):
     """top / (1 + e^-z)."""
-    power = instead(mistake, exp(-z), exponent_sign=exp(z), base_ten=mpf(10) ** -z, exponential_skipped=-z)
+    power = instead(
+        mistake, exp(-z), exponent_sign=exp(z), base_ten=mpf(10) ** -z, base_two=mpf(2) ** -z, exponential_skipped=-z
+    )
     return top / (power if mistake == "one_not_added" else 1 + power)
 
 
@@ -145,4 +156,6 @@ def tanh(z, mistake):
             return mpmath.sinh(z)
         case "base_ten":
             return mpmath.tanh(z * mpmath.ln(10))
+        case "base_two":
+            return (2**z - 2**-z) / (2**z + 2**-z)
     return mpmath.tanh(z)

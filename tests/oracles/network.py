@@ -34,6 +34,7 @@ def biases(W, b, mistake):
             bias_subtracted=-own,
             bias_twice=2 * own,
             bias_per_input=len(row) * own,
+            bias_per_input_and_skipped=len(row) * own,
             bias_before_weights=sum(row) * own,  # w(x + b) = wx + wb
             shared_bias=b[0],
             biases_summed=sum(b),
@@ -72,7 +73,7 @@ def forward(problem, mistake=None):
         z = [sum(row) + bias for row, bias in zip(terms, biases(W, b, mistake), strict=True)]
 
         match mistake:
-            case "skipped_activation":
+            case "skipped_activation" | "bias_per_input_and_skipped":
                 a = z if last else activate(z, layer)
             case "z_passed_on":
                 a = activate(z, layer) if last else z

@@ -54,6 +54,7 @@ class Network(Dense):
     borrows = (
         *(activations.SKIPPED_ACTIVATION, sums.BIAS_PER_INPUT, sums.TRANSPOSED, sums.BIAS_DROPPED, sums.SHARED_BIAS),
         *(sums.SIGN_LOST, sums.BIAS_SUBTRACTED, smooth.EXPONENT_SIGN, sums.WEIGHTS_REVERSED, sums.TERM_LEFT_OUT),
+        *(sums.FIRST_TERM_LEFT_OUT, sums.BIAS_BEFORE_WEIGHTS, sums.ADDED_NOT_MULTIPLIED, sums.BIASES_SUMMED),
         *(forward.BIAS_AFTER_ACTIVATION, piecewise.SLOPE_IGNORED, *softmax.MISTAKES),
     )
 

@@ -5,7 +5,7 @@ from numpy.random import Generator
 from qbank.content.blocks import Equations, Paragraph
 from qbank.content.language import N_, _, ngettext
 from qbank.maths.notation import Notation
-from qbank.maths.work import Values
+from qbank.maths.work import Mistake, Values, Work
 from qbank.networks import activations, forward, sums, wording
 from qbank.networks import settings as shared
 from qbank.networks.dense import Dense, Shape, shape_of
@@ -13,10 +13,23 @@ from qbank.questions.calculation import Wording
 from qbank.questions.network import Problem
 from qbank.questions.spec import Spec
 
+PER_INPUT_AND_SKIPPED = Mistake(
+    "bias_per_input_and_skipped",
+    "<bias> per input, and activation skipped",
+    "That is what you get if the <bias> is used for every input and the activation is skipped. "
+    "Use the <bias> once, then apply the activation.",
+)
+
 INPUTS = {"easy": 2, "medium": 3, "hard": 5}
 
-# With these it shows on every problem, and an option with a = z points at the key, so it is offered less often.
-SKIPPED_SHARE = {"step": 0.08, "sign": 0.08}
+USUALLY_FEATURED = {sums.BIAS_PER_INPUT: 0.48, activations.SKIPPED_ACTIVATION: 0.48}
+FEATURED = {
+    # Their options show z too, and one with a = z points at the key.
+    "step": {activations.SKIPPED_ACTIVATION: 0.05},
+    "sign": {activations.SKIPPED_ACTIVATION: 0.05},
+    # Its z is a little over twice the key, so a wrong z must often stand beside its own output too.
+    "bipolar_sigmoid": {sums.BIAS_PER_INPUT: 0.85, PER_INPUT_AND_SKIPPED: 0.3},
+}
 
 
 class Neuron(Dense):
@@ -36,8 +49,16 @@ class Neuron(Dense):
         return shape_of((shared.INPUTS(spec) or INPUTS[spec.level], 1), (activation,), spec, rng)
 
     def featured(self, problem: Problem) -> dict[str, float]:
-        skipped = SKIPPED_SHARE.get(problem.layers[0].activation, 0.47)
-        return {sums.BIAS_PER_INPUT.name: 0.52, activations.SKIPPED_ACTIVATION.name: skipped}
+        shares = FEATURED.get(problem.layers[0].activation, {})
+        return {mistake.name: share for mistake, share in (USUALLY_FEATURED | shares).items()}
+
+    def solve(self, problem: Problem, work: Work) -> None:
+        (layer,), n = problem.layers, len(problem.x)
+        if layer.activation == "bipolar_sigmoid" and n > 1 and work.slips(PER_INPUT_AND_SKIPPED, ahead=n + 2):
+            W, b = sums.weights_and_biases(layer)
+            work.result("a[1]", work.result("z[1]", W @ work.array(problem.x) + n * b))
+        else:
+            super().solve(problem, work)
 
     def wording(self, problem: Problem, values: Values, notation: Notation) -> Wording:
         (layer,) = problem.layers
