@@ -8,7 +8,7 @@ from numpy.random import Generator
 from qbank.maths.notation import Conventions
 from qbank.maths.work import Values
 from qbank.networks import settings as shared
-from qbank.networks.given import under
+from qbank.networks.activations import activation_named
 from qbank.networks.levels import LEVELS
 from qbank.questions.calculation import Calculation
 from qbank.questions.family import PlanT, Unsuited, pick
@@ -48,7 +48,12 @@ class NetworkCalculation(Calculation[PlanT, Problem]):
         return {"problem": problem}
 
     def under(self, conventions: Conventions, problem: Problem) -> Problem:
-        return under(conventions, problem)
+        """With the course's value at 0 for each step or sign that gives none of its own."""
+        layers = list(problem.layers)
+        for index, layer in enumerate(layers):
+            if not conventions.at_zero and layer.at_zero is None and (f := activation_named(layer.activation)).discrete:
+                layers[index] = replace(layer, at_zero=f.off)
+        return replace(problem, layers=tuple(layers))
 
     def reported(self, problem: Problem, spec: Spec) -> Values:
         """A network's values are data, laid out as its file is whatever the course prints."""

@@ -35,8 +35,8 @@ EDGE = Decimal("0.01")  # an output this near the end of its range is saturated
 
 
 @dataclass(frozen=True)
-class Shape:
-    """The plan of a network: all but its numbers."""
+class NetworkPlan:
+    """All but its numbers."""
 
     sizes: tuple[int, ...]  # the inputs, then the neurons of each layer
     layers: tuple[Layer, ...]  # without weights
@@ -48,12 +48,12 @@ class Shape:
         return sum(inputs * neurons for inputs, neurons in pairwise(self.sizes))
 
 
-def shape_of(sizes: tuple[int, ...], names: tuple[str, ...], spec: Spec, rng: Generator) -> Shape:
+def network_plan(sizes: tuple[int, ...], names: tuple[str, ...], spec: Spec, rng: Generator) -> NetworkPlan:
     """`names` has each layer's activation."""
     layers = tuple(empty_layer(name, spec, rng) for name in names)
     free = any(setting(spec) for setting in shared.RANGES)
     bent = (_bent(name, neurons, len(layers), free, rng) for name, neurons in zip(names, sizes[1:], strict=True))
-    return Shape(sizes, layers, level_of(spec, names), tuple(bent))
+    return NetworkPlan(sizes, layers, level_of(spec, names), tuple(bent))
 
 
 def _bent(activation: str, neurons: int, layers: int, free: bool, rng: Generator) -> int | None:
@@ -70,21 +70,21 @@ def _bent(activation: str, neurons: int, layers: int, free: bool, rng: Generator
     return 0 if layers > 1 and activation != "leaky_relu" else int(rng.random() < BENT)
 
 
-def draw_network(shape: Shape, rng: Generator) -> Problem:
-    level = shape.level
-    x = level.inputs.draw(shape.sizes[0], rng)
+def draw_network(plan: NetworkPlan, rng: Generator) -> Problem:
+    level = plan.level
+    x = level.inputs.draw(plan.sizes[0], rng)
     if len(set(x)) == 1 < len(x) and level.inputs.low != level.inputs.high:
         raise Redraw("the inputs are all the same")
     layers: list[Layer] = []
     a = x
-    for neurons, empty, bent in zip_longest(shape.sizes[1:], shape.layers, shape.bent):
+    for neurons, empty, bent in zip_longest(plan.sizes[1:], plan.layers, plan.bent):
         sides = [None] * neurons if bent is None else (rng.permutation(neurons) >= bent).tolist()
         W, b, z = zip(*(_draw_neuron(a, empty.activation, side, level, rng) for side in sides), strict=True)
         layer = replace(empty, W=W, b=b)
         if not layers:
             _vet_signs(layer, x, level)
         a = tuple(ACTIVATIONS[layer.activation].value(array(z), layer))
-        _vet_layer(layer, z, a, hidden=len(layers) + 1 < len(shape.layers))
+        _vet_layer(layer, z, a, hidden=len(layers) + 1 < len(plan.layers))
         layers.append(layer)
     return Problem(x, tuple(layers))
 
@@ -146,23 +146,18 @@ def could_be_output(layer: Layer, a: Vector, z: Vector | None = None) -> bool:
     if layer.activation == "softmax" and abs(sum(a, ZERO) - 1) > EDGE:
         return False
     if layer.activation in STRAIGHT:
-        low, high = _live_outputs(layer.activation)
-        near, far = _straight_outputs(layer.activation)
+        low, high, near, far = _usual_outputs(layer.activation)
         return all(low <= value <= high and not near < value < far for value in a)
     return in_range(layer, a) and (any(a) or (len(a) == 1 and activation.low == 0))
 
 
 @cache
-def _straight_outputs(name: str) -> Vector:
-    near, far = ACTIVATIONS[name].value(array((-STRAIGHT[name], STRAIGHT[name])), Layer((), (), name))
-    return near.quantize(EDGE, ROUND_CEILING), far.quantize(EDGE, ROUND_FLOOR)
-
-
-@cache
-def _live_outputs(name: str) -> Vector:
-    """The outputs at the ends of an S-shaped activation's live range, widened so that rounding cannot pass them."""
-    low, high = ACTIVATIONS[name].value(array(LIVE_RANGE[name]), Layer((), (), name))
-    return low.quantize(EDGE, ROUND_FLOOR), high.quantize(EDGE, ROUND_CEILING)
+def _usual_outputs(name: str) -> Vector:
+    """The ends of an S-shaped activation's live range and of its straight part, with room for rounding."""
+    z = array((*LIVE_RANGE[name], -STRAIGHT[name], STRAIGHT[name]))
+    rounding = (ROUND_FLOOR, ROUND_CEILING, ROUND_CEILING, ROUND_FLOOR)
+    outputs = ACTIVATIONS[name].value(z, Layer((), (), name))
+    return tuple(a.quantize(EDGE, way) for a, way in zip(outputs, rounding, strict=True))
 
 
 def in_range(layer: Layer, a: Vector) -> bool:
@@ -172,20 +167,20 @@ def in_range(layer: Layer, a: Vector) -> bool:
     return (f.low is None or min(a) >= f.low + edge) and (f.high is None or max(a) <= f.high - edge)
 
 
-class Dense(NetworkCalculation[Shape]):
+class Dense(NetworkCalculation[NetworkPlan]):
     tags: tuple[str, ...] = ("forward_pass",)
 
-    def one_layer(self, sizes: tuple[tuple[int, int], ...], spec: Spec, rng: Generator) -> Shape:
+    def one_layer(self, sizes: tuple[tuple[int, int], ...], spec: Spec, rng: Generator) -> NetworkPlan:
         """A layer of one of these sizes, given as inputs and neurons, unless the user has given a size."""
         asked = shared.NEURONS(spec)[-1:]
         activation = self.output_activation(spec, rng, softmax=asked != (1,))
         inputs, neurons = pick([size for size in sizes if size[1] > 1 or activation != "softmax"], rng)
-        return shape_of((shared.INPUTS(spec) or inputs, *(asked or (neurons,))), (activation,), spec, rng)
+        return network_plan((shared.INPUTS(spec) or inputs, *(asked or (neurons,))), (activation,), spec, rng)
 
-    def draw(self, plan: Shape, rng: Generator) -> Problem:
+    def draw(self, plan: NetworkPlan, rng: Generator) -> Problem:
         return draw_network(plan, rng)
 
-    def size(self, plan: Shape) -> int:
+    def size(self, plan: NetworkPlan) -> int:
         return plan.weights
 
     def checked(self, problem: Problem) -> Problem:

@@ -40,12 +40,11 @@ def forward(problem: Problem, work: Work) -> Array:
 
 def output(x: Array, z: Array, layer: Layer, names: LayerNames, work: Work, hidden: bool) -> Array:
     """a = f(z), where the activation can also come at the wrong point in the sum."""
-    f, linear = ACTIVATIONS[layer.activation].value, layer.activation == "linear"
-    if not linear and work.slips(BIAS_AFTER_ACTIVATION):
+    activation = ACTIVATIONS[layer.activation]
+    if activation.name != "linear" and work.slips(BIAS_AFTER_ACTIVATION):
         W, b = weights_and_biases(layer)
-        return f(W @ x, layer) + b
-    if not linear and layer.activation != "softmax" and len(x) > 1 and work.slips(ACTIVATION_PER_PRODUCT):
+        return activation.value(W @ x, layer) + b
+    if activation.name not in ("linear", "softmax") and len(x) > 1 and work.slips(ACTIVATION_PER_PRODUCT):
         W, b = weights_and_biases(layer)
-        sums: Array = f(W * x, layer).sum(axis=1)
-        return sums + b
+        return work.array(activation.value(W * x, layer).sum(axis=1)) + b
     return activate(z, layer, names, work, Z_PASSED_ON if hidden else activations.SKIPPED_ACTIVATION)

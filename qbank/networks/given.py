@@ -1,13 +1,10 @@
 """A problem that a user typed: checked, with its activations under their own names."""
 
-from decimal import Decimal
-
 from msgspec.structs import replace
 
 from qbank.content.text import counted
 from qbank.core import limits
 from qbank.core.errors import QbankError
-from qbank.maths.notation import Conventions
 from qbank.networks.activations import activation_named
 from qbank.questions.network import Layer, Problem
 
@@ -22,18 +19,6 @@ def checked(problem: Problem) -> Problem:
         except QbankError as error:
             raise QbankError(f"layer {number}: {error}" if len(problem.layers) > 1 else str(error)) from None
         inputs = len(layer.W)
-    return replace(problem, layers=tuple(layers))
-
-
-def under(conventions: Conventions, problem: Problem) -> Problem:
-    """The problem with the course's value at 0 for each step or sign that gives none of its own."""
-    if conventions.at_zero:
-        return problem
-    layers = list(problem.layers)
-    for index, layer in enumerate(layers):
-        activation = activation_named(layer.activation)
-        if activation.discrete and layer.at_zero is None:
-            layers[index] = replace(layer, at_zero=Decimal(activation.low or 0))
     return replace(problem, layers=tuple(layers))
 
 

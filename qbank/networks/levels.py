@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from numpy.random import Generator
 
+from qbank.core.numbers import ONE
 from qbank.networks import settings as shared
 from qbank.networks.activations import ACTIVATIONS
 from qbank.questions.family import pick
@@ -93,6 +94,5 @@ def empty_layer(activation: str, spec: Spec, rng: Generator) -> Layer:
     if activation == "leaky_relu":
         return Layer((), (), activation, alpha=shared.ALPHA(spec) or Decimal(pick(LEVELS[spec.level].slopes, rng)))
     if ACTIVATIONS[activation].discrete:
-        low = Decimal(ACTIVATIONS[activation].low or 0)
-        return Layer((), (), activation, at_zero=Decimal(1) if spec.conventions.at_zero else low)
+        return Layer((), (), activation, at_zero=ONE if spec.conventions.at_zero else ACTIVATIONS[activation].off)
     return Layer((), (), activation)

@@ -118,9 +118,9 @@ def product(W: Array, x: Array, symbols: list[str], names: LayerNames, work: Wor
     if several and square and work.slips(TRANSPOSED, ahead=1):
         return W.T @ x
     if several and work.slips(WEIGHTS_REVERSED, ahead=1):
-        return _row_sums(W[:, ::-1] * x)
+        return array(W[:, ::-1]) @ x
     if work.slips(ADDED_NOT_MULTIPLIED, ahead=1):
-        return _row_sums(W + x)
+        return array((W + x).sum(axis=1))
 
     products = W * x
     if work.mistake is None or work.mistake is SIGN_LOST or work.mistake is DOUBLE_NEGATIVE:
@@ -132,12 +132,7 @@ def product(W: Array, x: Array, symbols: list[str], names: LayerNames, work: Wor
         products = products[:, :-1]
     if work.slips(FIRST_TERM_LEFT_OUT):
         products = products[:, 1:]
-    return work.let(symbols, _row_sums(products))
-
-
-def _row_sums(terms: Array) -> Array:
-    sums: Array = np.add.reduce(terms, 1)
-    return sums
+    return work.let(symbols, array(products.sum(axis=1)))
 
 
 def _one_by_one(products: Array, x: Array, names: LayerNames, work: Work) -> None:

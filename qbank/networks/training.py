@@ -21,7 +21,7 @@ from qbank.networks import settings as shared
 from qbank.networks.activations import ACTIVATIONS
 from qbank.networks.calculation import NetworkCalculation
 from qbank.networks.deltas import delta_formulas
-from qbank.networks.dense import Shape, draw_network
+from qbank.networks.dense import NetworkPlan, draw_network
 from qbank.networks.descent import layer_parts
 from qbank.networks.forward import forward
 from qbank.networks.levels import Level, empty_layer, overridden
@@ -64,7 +64,7 @@ AFTER: dict[str, Loss] = {"sigmoid": "binary_cross_entropy", "softmax": "cross_e
 
 @dataclass(frozen=True)
 class Plan:
-    shape: Shape
+    shape: NetworkPlan
     loss: Loss
     lr: Decimal | None
     update_bias: bool
@@ -179,7 +179,7 @@ def plan_of(
     sizes: tuple[int, ...], activations: tuple[str, ...], loss: Loss, level: Level, spec: Spec, rng: Generator
 ) -> Plan:
     """The plan of a question that updates weights and biases, at the user's learning rate or a fitting one."""
-    shape = Shape(sizes, tuple(empty_layer(name, spec, rng) for name in activations), overridden(level, spec))
+    shape = NetworkPlan(sizes, tuple(empty_layer(name, spec, rng) for name in activations), overridden(level, spec))
     if "no_update" in spec.variant:
         if shared.LR(spec):
             raise Unsuited("the variant no_update has no learning rate. Leave out lr, or the variant.")

@@ -176,7 +176,7 @@ SIGMOID_STEP = {
 def wrong_outputs(z: Array, layer: Layer) -> Wrong:
     """What each mistake gives in place of f(z)."""
     name, activation, several = layer.activation, ACTIVATIONS[layer.activation], len(z) > 1
-    sigmoid, off = name in ("sigmoid", "bipolar_sigmoid"), Decimal(activation.low or 0)
+    sigmoid, off = name in ("sigmoid", "bipolar_sigmoid"), activation.off
     top, shift = (2, 1) if name == "bipolar_sigmoid" else (1, 0)
 
     def f(z: Array) -> Array:

@@ -32,7 +32,7 @@ EASY = ("relu", "step", "sign", "leaky_relu")
 
 
 @dataclass(frozen=True)
-class Plan:
+class ActivationPlan:
     layer: Layer
     entries: int
     numbers: Numbers
@@ -40,7 +40,7 @@ class Plan:
     bent: int | None  # how many entries a piecewise activation changes
 
 
-class ActivationAlone(NetworkCalculation[Plan]):
+class ActivationAlone(NetworkCalculation[ActivationPlan]):
     name = "activation"
     summary = "f(z) alone"
     settings = (shared.ACTIVATION, shared.ALPHA, shared.INPUTS, *shared.OF_INPUTS)
@@ -51,7 +51,7 @@ class ActivationAlone(NetworkCalculation[Plan]):
     def output_activations(self, spec: Spec) -> tuple[str, ...]:
         return EASY if spec.level == "easy" and not shared.ACTIVATION(spec) else super().output_activations(spec)
 
-    def plan(self, spec: Spec, rng: Generator) -> Plan:
+    def plan(self, spec: Spec, rng: Generator) -> ActivationPlan:
         name = self.output_activation(spec, rng, softmax=shared.INPUTS(spec) != 1)
         activation, grade = ACTIVATIONS[name], DIFFICULTIES.index(spec.level)
         if name == "softmax":
@@ -66,9 +66,9 @@ class ActivationAlone(NetworkCalculation[Plan]):
         entries, numbers = shared.INPUTS(spec) or entries, shared.as_inputs(numbers, spec, "values of z")
         even = name in ("relu", "leaky_relu", "satlin") and not shared.INPUT_RANGE(spec) and self.kind(spec) != "choice"
         bent = (entries + (name == "satlin")) // 2 if even else None
-        return Plan(empty_layer(name, spec, rng), entries, numbers, activation.discrete and entries > 3, bent)
+        return ActivationPlan(empty_layer(name, spec, rng), entries, numbers, activation.discrete and entries > 3, bent)
 
-    def draw(self, plan: Plan, rng: Generator) -> Problem:
+    def draw(self, plan: ActivationPlan, rng: Generator) -> Problem:
         name, size = plan.layer.activation, range(plan.entries)
         z = list(plan.numbers.draw(plan.entries, rng))
         if plan.zero:

@@ -16,7 +16,7 @@ from qbank.maths.work import Mistake, Values, Work
 from qbank.networks import activations, sums, wording
 from qbank.networks import settings as shared
 from qbank.networks.activations import activate, softmax
-from qbank.networks.dense import Dense, Shape
+from qbank.networks.dense import Dense, NetworkPlan
 from qbank.networks.names import names_of
 from qbank.questions.calculation import Wording
 from qbank.questions.network import Problem
@@ -89,7 +89,7 @@ class Augmented(Dense):
         *(*softmax.MISTAKES, *activations.ENTRYWISE_MISTAKES),
     )
 
-    def plan(self, spec: Spec, rng: Generator) -> Shape:
+    def plan(self, spec: Spec, rng: Generator) -> NetworkPlan:
         return self.one_layer(SIZES[spec.level], spec, rng)
 
     def solve(self, problem: Problem, work: Work) -> None:

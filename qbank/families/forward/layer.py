@@ -9,7 +9,7 @@ from qbank.maths.work import Values
 from qbank.networks import activations, forward, sums, wording
 from qbank.networks import settings as shared
 from qbank.networks.activations import softmax
-from qbank.networks.dense import Dense, Shape
+from qbank.networks.dense import Dense, NetworkPlan
 from qbank.networks.names import names_of
 from qbank.questions.calculation import Wording
 from qbank.questions.network import Problem
@@ -33,7 +33,7 @@ class OneLayer(Dense):
         *activations.ENTRYWISE_MISTAKES,
     )
 
-    def plan(self, spec: Spec, rng: Generator) -> Shape:
+    def plan(self, spec: Spec, rng: Generator) -> NetworkPlan:
         return self.one_layer(SIZES[spec.level], spec, rng)
 
     def wording(self, problem: Problem, values: Values, notation: Notation) -> Wording:

@@ -9,7 +9,7 @@ from qbank.maths.work import Mistake, Values, Work
 from qbank.networks import activations, forward, sums, wording
 from qbank.networks import settings as shared
 from qbank.networks.activations import piecewise, smooth, softmax
-from qbank.networks.dense import Dense, Shape, shape_of
+from qbank.networks.dense import Dense, NetworkPlan, network_plan
 from qbank.networks.forward import Z_PASSED_ON  # noqa: F401 (the commonest, so it comes first)
 from qbank.networks.names import names_of
 from qbank.questions.calculation import Wording
@@ -61,7 +61,7 @@ class Network(Dense):
     def activations(self, spec: Spec) -> tuple[str, ...]:
         return (*self.output_activations(spec), *(_hidden_asked_for(spec) or HIDDEN[spec.level]))
 
-    def plan(self, spec: Spec, rng: Generator) -> Shape:
+    def plan(self, spec: Spec, rng: Generator) -> NetworkPlan:
         if len(shared.NEURONS(spec)) == 1:
             raise Unsuited("a network has two or more layers. Give the neurons of each, such as 3,2.")
         inputs, *neurons = SIZES[spec.level]
@@ -71,7 +71,7 @@ class Network(Dense):
         sizes = (shared.INPUTS(spec) or inputs, *(shared.NEURONS(spec) or neurons))
         usual = HIDDEN[spec.level]
         hidden = _hidden_asked_for(spec) or tuple(name for name in usual if name != output) or usual
-        return shape_of(sizes, (*(pick(hidden, rng) for _size in sizes[2:]), output), spec, rng)
+        return network_plan(sizes, (*(pick(hidden, rng) for _size in sizes[2:]), output), spec, rng)
 
     def solve(self, problem: Problem, work: Work) -> None:
         x, last = work.array(problem.x), len(problem.layers)

@@ -8,7 +8,7 @@ from qbank.maths.notation import Notation
 from qbank.maths.work import Mistake, Values, Work
 from qbank.networks import activations, forward, sums, wording
 from qbank.networks import settings as shared
-from qbank.networks.dense import Dense, Shape, shape_of
+from qbank.networks.dense import Dense, NetworkPlan, network_plan
 from qbank.questions.calculation import Wording
 from qbank.questions.network import Problem
 from qbank.questions.spec import Spec
@@ -44,9 +44,9 @@ class Neuron(Dense):
         *activations.ENTRYWISE_MISTAKES,
     )
 
-    def plan(self, spec: Spec, rng: Generator) -> Shape:
+    def plan(self, spec: Spec, rng: Generator) -> NetworkPlan:
         activation = self.output_activation(spec, rng, softmax=False)
-        return shape_of((shared.INPUTS(spec) or INPUTS[spec.level], 1), (activation,), spec, rng)
+        return network_plan((shared.INPUTS(spec) or INPUTS[spec.level], 1), (activation,), spec, rng)
 
     def featured(self, problem: Problem) -> dict[str, float]:
         shares = FEATURED.get(problem.layers[0].activation, {})

@@ -14,7 +14,7 @@ from qbank.maths.notation import Notation
 from qbank.maths.work import Mistake, Work, declared
 from qbank.networks.activations import piecewise, smooth
 from qbank.networks.activations.base import Activation
-from qbank.networks.activations.piecewise import LeakyReLU, Linear, ReLU, Satlin, Sign, Step, at_zero, slope
+from qbank.networks.activations.piecewise import LeakyReLU, Linear, ReLU, Satlin, Sign, UnitStep, at_zero, slope
 from qbank.networks.activations.smooth import BipolarSigmoid, Sigmoid, Tanh
 from qbank.networks.activations.softmax import Softmax
 from qbank.networks.names import LayerNames
@@ -50,7 +50,7 @@ ENTRYWISE_MISTAKES = tuple(
 )
 
 _USED = {"sigmoid": SIGMOID_USED, "tanh": TANH_USED, "sign": SIGN_USED, "step": STEP_USED}
-_ALL = (Linear(), ReLU(), LeakyReLU(), Sigmoid(), Tanh(), Softmax(), BipolarSigmoid(), Satlin(), Step(), Sign())
+_ALL = (Linear(), ReLU(), LeakyReLU(), Sigmoid(), Tanh(), Softmax(), BipolarSigmoid(), Satlin(), UnitStep(), Sign())
 _BY_ANY_NAME = {name: each for each in _ALL for name in (each.name, *each.aliases)}
 ACTIVATIONS = {each.name: each for each in _ALL}
 
@@ -77,8 +77,7 @@ def confused(layer: Layer, used: Mapping[str, Mistake], work: Work) -> Layer:
     """The layer with another activation, if this pass makes the mistake of using it. A z of 0 keeps its side."""
     for name in ACTIVATIONS[layer.activation].confused_with:
         if name in used and work.slips(used[name], ahead=1):
-            low = Decimal(ACTIVATIONS[name].low or 0)
-            return replace(layer, activation=name, at_zero=None if at_zero(layer) == 1 else low)
+            return replace(layer, activation=name, at_zero=None if at_zero(layer) == 1 else ACTIVATIONS[name].off)
     return layer
 
 

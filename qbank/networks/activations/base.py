@@ -32,6 +32,11 @@ class Activation(ABC):
     smooth = False  # it needs a calculator, and saturates
     discrete = False  # its output is a class
 
+    @property
+    def off(self) -> Decimal:
+        """The output of a neuron that does not fire."""
+        return Decimal(self.low or 0)
+
     @abstractmethod
     def value(self, z: Array, layer: Layer) -> Array: ...
 

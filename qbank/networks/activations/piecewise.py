@@ -181,13 +181,13 @@ class Jump(Activation):
     high, discrete = 1, True
 
     def value(self, z: Array, layer: Layer) -> Array:
-        return each(lambda z: ONE if z > 0 else Decimal(self.low) if z < 0 else at_zero(layer), z)
+        return each(lambda z: ONE if z > 0 else self.off if z < 0 else at_zero(layer), z)
 
     def worked(self, z: Array, layer: Layer, names: LayerNames, work: Work) -> Array:
         z = _begin(N_("Compare with 0 to choose the output."), z, work)
         work.state(lambda: map(_compared, names.z, z))
         if not all(z.flat) and work.slips(AT_ZERO_FLIPPED):
-            layer = replace(layer, at_zero=Decimal(self.low) if at_zero(layer) == 1 else ONE)
+            layer = replace(layer, at_zero=self.off if at_zero(layer) == 1 else ONE)
         return work.let(names.a, self.value(z, layer))
 
     def _rule(self, layer: Layer) -> dict[str, str]:
@@ -212,7 +212,7 @@ def _compared(name: str, z: Decimal) -> str:
     return f"{name} {relation(term(z).exact)} {plain(z)}" + (" > 0" if z > 0 else " < 0" if z < 0 else "")
 
 
-class Step(Jump):
+class UnitStep(Jump):
     name, aliases = "step", ("hardlim", "hard_limit", "heaviside", "threshold", "binary_step", "unit_step")
     title, phrase = N_("step"), N_("the step function (%(rule)s)")
     why = N_("The step function looks only at which side of 0 $<z>$ is on.")

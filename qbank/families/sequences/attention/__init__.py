@@ -1,6 +1,6 @@
 """Attention, and the parts of a transformer around it."""
 
-from qbank.families.sequences.attention.count import ParameterCount
+from qbank.families.sequences.attention.count import AttentionCount
 from qbank.families.sequences.attention.dot_product import DotProduct
 from qbank.families.sequences.attention.positions import PositionalEncoding
 from qbank.families.sequences.attention.projections import Projections
@@ -14,6 +14,6 @@ FAMILY = Kinds(
     DotProduct(),
     Projections(),
     HeadShapes(),
-    ParameterCount(),
+    AttentionCount(),
     PositionalEncoding(),
 )

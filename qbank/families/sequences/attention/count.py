@@ -55,7 +55,7 @@ NO_NORMS = Mistake(
 )
 
 
-class Block(Struct, frozen=True):
+class AttentionLayer(Struct, frozen=True):
     d_model: int
     heads: int
     bias: bool = True
@@ -63,7 +63,7 @@ class Block(Struct, frozen=True):
 
 
 @dataclass(frozen=True)
-class Plan:
+class AttentionCountPlan:
     heads: int | None
     bias: bool
     encoder: bool
@@ -76,8 +76,8 @@ def dense(inputs: Decimal, outputs: Decimal, bias: bool, work: Work) -> Decimal:
     return work.unless(weights + outputs, {NO_BIASES: lambda: weights, BIAS_PER_INPUT: lambda: weights + inputs})
 
 
-class ParameterCount(Calculation[Plan, Block]):
-    problem_type = Block
+class AttentionCount(Calculation[AttentionCountPlan, AttentionLayer]):
+    problem_type = AttentionLayer
     variants = ("count",)
     settings = (split.HEADS,)
     borrows = (split.NOT_SPLIT,)
@@ -85,14 +85,14 @@ class ParameterCount(Calculation[Plan, Block]):
     def takes(self, data: Mapping[str, Any]) -> bool:
         return "heads" in data
 
-    def plan(self, spec: Spec, rng: Generator) -> Plan:
-        return Plan(split.HEADS(spec), spec.level != "easy", spec.level == "hard")
+    def plan(self, spec: Spec, rng: Generator) -> AttentionCountPlan:
+        return AttentionCountPlan(split.HEADS(spec), spec.level != "easy", spec.level == "hard")
 
-    def draw(self, plan: Plan, rng: Generator) -> Block:
+    def draw(self, plan: AttentionCountPlan, rng: Generator) -> AttentionLayer:
         d_model, heads = split.drawn_width(plan.heads, rng)
-        return Block(d_model, heads, plan.bias, d_model * pick((2, 3, 4), rng) if plan.encoder else None)
+        return AttentionLayer(d_model, heads, plan.bias, d_model * pick((2, 3, 4), rng) if plan.encoder else None)
 
-    def solve(self, problem: Block, work: Work) -> None:
+    def solve(self, problem: AttentionLayer, work: Work) -> None:
         d, h = work.number(problem.d_model), work.number(problem.heads)
         d_k = split.key_size(problem.d_model, problem.heads, work)
 
@@ -119,7 +119,7 @@ class ParameterCount(Calculation[Plan, Block]):
         work.step("Add them up.")
         work.result("parameters", work.let("P", total(counts)))
 
-    def parts(self, problem: Block, kind: AnswerKind, notation: Notation) -> tuple[Part, ...]:
+    def parts(self, problem: AttentionLayer, kind: AnswerKind, notation: Notation) -> tuple[Part, ...]:
         encoder = (
             Part("feed_forward", "P_F", _("the feed-forward parameters"), whole=True, share=2),
             Part("norms", "P_N", _("the normalisation parameters"), whole=True),
@@ -133,7 +133,7 @@ class ParameterCount(Calculation[Plan, Block]):
         )
         return parts[-1:] if kind == "choice" else parts
 
-    def wording(self, problem: Block, values: Values, notation: Notation) -> Wording:
+    def wording(self, problem: AttentionLayer, values: Values, notation: Notation) -> Wording:
         facts = [
             split.described(problem.d_model, problem.heads),
             _("Each head has its own query, key and value projections, and one output projection follows the heads."),
@@ -158,12 +158,10 @@ class ParameterCount(Calculation[Plan, Block]):
             if problem.bias
             else "A projection from $m$ entries to $n$ has $mn$ parameters."
         )
-        given, cue = (
-            (Paragraph(" ".join(facts)),),
-            notation.cue("Three projections for each head, and one to join them."),
-        )
+        given = (Paragraph(" ".join(facts)),)
+        cue = notation.cue("Three projections for each head, and one to join them.")
         return Wording(given, given, (Equations((f"d_k = {split.D_MODEL} / h",)), Paragraph(rule)), cue)
 
-    def checked(self, problem: Block) -> Block:
+    def checked(self, problem: AttentionLayer) -> AttentionLayer:
         split.check_sizes(problem.d_model, problem.heads, d_ff=problem.d_ff)
         return problem

@@ -39,7 +39,7 @@ VALUE_SIZE = 2
 
 
 @dataclass(frozen=True)
-class Plan:
+class DotProductPlan:
     queries: int
     keys: int
     key_size: int
@@ -50,7 +50,7 @@ class Plan:
     fine: Numbers  # of the keys, so that few papers share their scores
 
 
-class DotProduct(Calculation[Plan, Attention]):
+class DotProduct(Calculation[DotProductPlan, Attention]):
     problem_type = Attention
     variants = ("output", "weights", "causal")
     settings = (head.TOKENS, head.KEY_SIZE, *OF_INPUTS)
@@ -59,7 +59,7 @@ class DotProduct(Calculation[Plan, Attention]):
     def usual(self, spec: Spec) -> tuple[str, ...]:
         return ("output", "output", "weights") if spec.level == "easy" else ("output", "output", "causal")
 
-    def plan(self, spec: Spec, rng: Generator) -> Plan:
+    def plan(self, spec: Spec, rng: Generator) -> DotProductPlan:
         variant, scaled = self.variant(spec, self.usual(spec), rng), spec.conventions.scaled_attention
         causal = variant == "causal"
         queries, keys, key_size = (CAUSAL_LEVELS if causal else LEVELS)[spec.level]
@@ -67,9 +67,9 @@ class DotProduct(Calculation[Plan, Attention]):
         queries = keys if causal else queries
         mixes = variant == "output" or (causal and spec.level != "medium")
         whole, fine = as_inputs(Numbers(-2, 2, factor=False), spec), as_inputs(Numbers("-1.2", "1.2", 1), spec)
-        return Plan(queries, keys, key_size, mixes, scaled, causal, whole, fine)
+        return DotProductPlan(queries, keys, key_size, mixes, scaled, causal, whole, fine)
 
-    def draw(self, plan: Plan, rng: Generator) -> Attention:
+    def draw(self, plan: DotProductPlan, rng: Generator) -> Attention:
         Q, K = drawn(plan.whole, plan.queries, plan.key_size, rng), drawn(plan.fine, plan.keys, plan.key_size, rng)
         V = drawn(plan.whole, plan.keys, VALUE_SIZE, rng) if plan.mixes else ()
         if any(len(set(rows)) < len(rows) for rows in (Q, K, V)):

@@ -72,7 +72,7 @@ LARGEST = 1_000_000  # of a typed position, width or base
 
 
 @dataclass(frozen=True)
-class Plan:
+class PositionPlan:
     widths: tuple[int, ...]
     base: int
     one_entry: bool
@@ -83,7 +83,7 @@ def exponent(above: Decimal, below: Decimal) -> Decimal:
     return function(above / below, "%s / %s", above, below, rests_on=[above / below])
 
 
-class PositionalEncoding(Calculation[Plan, Position]):
+class PositionalEncoding(Calculation[PositionPlan, Position]):
     problem_type = Position
     variants = ("positional_encoding",)
     settings = (BASE,)
@@ -92,10 +92,10 @@ class PositionalEncoding(Calculation[Plan, Position]):
     def takes(self, data: Mapping[str, Any]) -> bool:
         return "position" in data
 
-    def plan(self, spec: Spec, rng: Generator) -> Plan:
-        return Plan(WIDTHS[spec.level], BASE(spec), spec.level == "easy")
+    def plan(self, spec: Spec, rng: Generator) -> PositionPlan:
+        return PositionPlan(WIDTHS[spec.level], BASE(spec), spec.level == "easy")
 
-    def draw(self, plan: Plan, rng: Generator) -> Position:
+    def draw(self, plan: PositionPlan, rng: Generator) -> Position:
         width = pick(plan.widths, rng)
         if plan.one_entry:
             # Further along, the angle is so small that its sine is the angle itself.

@@ -48,7 +48,7 @@ LEVELS = {"easy": (2, False), "medium": (2, True), "hard": (3, True)}
 
 
 @dataclass(frozen=True)
-class Plan:
+class ProjectionsPlan:
     tokens: int
     width: int
     key_size: int
@@ -66,7 +66,7 @@ def projected(name: str, X: Array, W: Array, work: Work) -> Array:
     return work.result(name, work.let(name, work.unless(X @ W, wrong)))
 
 
-class Projections(Calculation[Plan, SelfAttention]):
+class Projections(Calculation[ProjectionsPlan, SelfAttention]):
     problem_type = SelfAttention
     variants = ("projections",)
     settings = (head.TOKENS, head.KEY_SIZE, *OF_INPUTS, WEIGHT_RANGE, WEIGHT_DECIMALS)
@@ -78,7 +78,7 @@ class Projections(Calculation[Plan, SelfAttention]):
     def usual(self, spec: Spec) -> tuple[str, ...]:
         return () if spec.level == "easy" else self.variants
 
-    def plan(self, spec: Spec, rng: Generator) -> Plan:
+    def plan(self, spec: Spec, rng: Generator) -> ProjectionsPlan:
         width, mixes = LEVELS[spec.level]
         reach = "0.9" if width == 2 else "0.6"
         inputs, weights = (
@@ -86,9 +86,9 @@ class Projections(Calculation[Plan, SelfAttention]):
             as_weights(Numbers(f"-{reach}", reach, 1), spec),
         )
         sizes = head.TOKENS(spec) or 2, width, head.KEY_SIZE(spec) or 2
-        return Plan(*sizes, mixes, spec.conventions.scaled_attention, inputs, weights)
+        return ProjectionsPlan(*sizes, mixes, spec.conventions.scaled_attention, inputs, weights)
 
-    def draw(self, plan: Plan, rng: Generator) -> SelfAttention:
+    def draw(self, plan: ProjectionsPlan, rng: Generator) -> SelfAttention:
         X = drawn(plan.inputs, plan.tokens, plan.width, rng)
         if len({tuple(entry / token[0] for entry in token) for token in X}) < len(X):
             raise Redraw("one token is a multiple of another")

@@ -59,13 +59,13 @@ class Heads(Struct, frozen=True):
 
 
 @dataclass(frozen=True)
-class Plan:
+class HeadsPlan:
     heads: int | None
     batched: bool
     cross: bool
 
 
-class HeadShapes(Calculation[Plan, Heads]):
+class HeadShapes(Calculation[HeadsPlan, Heads]):
     problem_type = Heads
     variants = ("shapes",)
     settings = (split.HEADS,)
@@ -74,10 +74,10 @@ class HeadShapes(Calculation[Plan, Heads]):
     def takes(self, data: Mapping[str, Any]) -> bool:
         return "tokens" in data
 
-    def plan(self, spec: Spec, rng: Generator) -> Plan:
-        return Plan(split.HEADS(spec), spec.level != "easy", spec.level == "hard")
+    def plan(self, spec: Spec, rng: Generator) -> HeadsPlan:
+        return HeadsPlan(split.HEADS(spec), spec.level != "easy", spec.level == "hard")
 
-    def draw(self, plan: Plan, rng: Generator) -> Heads:
+    def draw(self, plan: HeadsPlan, rng: Generator) -> Heads:
         d_model, heads = split.drawn_width(plan.heads, rng)
         tokens, source, batch = pick(range(10, 100), rng), pick(range(10, 100), rng), pick(range(2, 33), rng)
         if len({heads, d_model // heads, tokens, source, batch}) < 5:

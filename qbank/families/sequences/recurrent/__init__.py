@@ -1,6 +1,6 @@
 """Recurrent cells: a simple RNN, an LSTM and a GRU."""
 
-from qbank.families.sequences.recurrent.count import ParameterCount
+from qbank.families.sequences.recurrent.count import RecurrentCount
 from qbank.families.sequences.recurrent.gru import GruStep
 from qbank.families.sequences.recurrent.lstm import LstmStep
 from qbank.families.sequences.recurrent.rnn import SimpleRnn
@@ -11,7 +11,7 @@ FAMILY = Kinds(
     "an RNN over a sequence, an LSTM or GRU step, their parameters",
     ("sequences", "recurrent"),
     SimpleRnn(),
-    ParameterCount(),  # before the two cells, since its problem names a cell too
+    RecurrentCount(),  # before the two cells, since its problem names a cell too
     LstmStep(),
     GruStep(),
 )

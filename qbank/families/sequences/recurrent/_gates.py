@@ -45,7 +45,7 @@ STATES, OPENINGS = Numbers("-0.9", "0.9", 1), Numbers("0.1", "0.9", 1)
 
 
 @dataclass(frozen=True)
-class Plan:
+class GatesPlan:
     units: int
     given: bool  # the gates' values are given, in place of their weights
     order: Order
@@ -64,10 +64,10 @@ class Plan:
         }
 
 
-def planned(spec: Spec, easy_units: int) -> Plan:
+def planned(spec: Spec, easy_units: int) -> GatesPlan:
     """An easy question gives the gates, unless the user has asked for something of the weights or the input."""
     given = spec.level == "easy" and not any(each.name in spec.settings for each in SETTINGS[1:])
-    return Plan(
+    return GatesPlan(
         cell.UNITS(spec) or (easy_units if given else 2 if spec.level == "hard" else 1),
         given,
         spec.conventions.gate_input,

@@ -65,7 +65,7 @@ BLOCKS: dict[Cell, int] = {"rnn": 1, "lstm": 4, "gru": 3}
 LARGEST = 1_000_000  # of any size that is typed
 
 
-class Stack(Struct, frozen=True, kw_only=True):
+class RecurrentLayers(Struct, frozen=True, kw_only=True):
     cell: Cell = "rnn"
     inputs: int
     units: tuple[int, ...]  # of each layer, in one direction
@@ -79,7 +79,7 @@ VECTORS = Setting[Literal[1, 2]]("bias_vectors", Literal[1, 2], "the bias vector
 
 
 @dataclass(frozen=True)
-class Plan:
+class RecurrentCountPlan:
     cell: Cell
     layers: int
     dense: bool
@@ -94,8 +94,8 @@ def block(d: Decimal, n: Decimal, vectors: int, work: Work) -> Decimal:
     return n * d + recurrent + (n if vectors == 1 else vectors * n)
 
 
-class ParameterCount(Calculation[Plan, Stack]):
-    problem_type = Stack
+class RecurrentCount(Calculation[RecurrentCountPlan, RecurrentLayers]):
+    problem_type = RecurrentLayers
     variants = tuple(f"{cell}_count" for cell in BLOCKS)
     settings = (VECTORS,)
 
@@ -105,15 +105,15 @@ class ParameterCount(Calculation[Plan, Stack]):
     def usual(self, spec: Spec) -> tuple[str, ...]:
         return ("lstm_count", "rnn_count" if spec.level == "easy" else "gru_count")
 
-    def plan(self, spec: Spec, rng: Generator) -> Plan:
+    def plan(self, spec: Spec, rng: Generator) -> RecurrentCountPlan:
         cell = list(BLOCKS)[self.variants.index(self.variant(spec, self.usual(spec), rng))]
-        return Plan(cell, 2 if spec.level == "hard" else 1, spec.level != "easy", VECTORS(spec))
+        return RecurrentCountPlan(cell, 2 if spec.level == "hard" else 1, spec.level != "easy", VECTORS(spec))
 
-    def draw(self, plan: Plan, rng: Generator) -> Stack:
+    def draw(self, plan: RecurrentCountPlan, rng: Generator) -> RecurrentLayers:
         inputs, *units = (pick(range(10, 65), rng) for _size in range(1 + plan.layers))
         if len({inputs, *units}) <= plan.layers:
             raise Redraw("two sizes are the same")
-        return Stack(
+        return RecurrentLayers(
             cell=plan.cell,
             inputs=inputs,
             units=tuple(units),
@@ -123,7 +123,7 @@ class ParameterCount(Calculation[Plan, Stack]):
             steps=pick(range(5, 10), rng),
         )
 
-    def solve(self, problem: Stack, work: Work) -> None:
+    def solve(self, problem: RecurrentLayers, work: Work) -> None:
         d, gated, counts = work.number(problem.inputs), problem.cell != "rnn", []
         wrong = {
             ONE_BLOCK: gated and (lambda: 1),
@@ -157,7 +157,7 @@ class ParameterCount(Calculation[Plan, Stack]):
             work.step("Add them up.")
             work.result("parameters", work.let("P", total(counts)))
 
-    def parts(self, problem: Stack, kind: AnswerKind, notation: Notation) -> tuple[Part, ...]:
+    def parts(self, problem: RecurrentLayers, kind: AnswerKind, notation: Notation) -> tuple[Part, ...]:
         parts = []
         if len(problem.units) > 1 or problem.outputs:
             for layer in range(1, len(problem.units) + 1):
@@ -170,7 +170,7 @@ class ParameterCount(Calculation[Plan, Stack]):
         parts.append(Part("parameters", "P", _("the total number of parameters"), whole=True))
         return tuple(parts[-1:] if kind == "choice" else parts)
 
-    def wording(self, problem: Stack, values: Values, notation: Notation) -> Wording:
+    def wording(self, problem: RecurrentLayers, values: Values, notation: Notation) -> Wording:
         cell = {"rnn": _("simple RNN"), "lstm": _("LSTM"), "gru": _("GRU")}[problem.cell]
         facts = [
             ngettext(
@@ -208,7 +208,7 @@ class ParameterCount(Calculation[Plan, Stack]):
             given, given, formula, notation.cue("One block for each gate or candidate, however long the sequence.")
         )
 
-    def checked(self, problem: Stack) -> Stack:
+    def checked(self, problem: RecurrentLayers) -> RecurrentLayers:
         limits.within("the number of layers in units", len(problem.units), 1, limits.LAYERS)
         sizes = [("inputs", problem.inputs), ("outputs", problem.outputs), ("steps", problem.steps)]
         for name, size in (*sizes, *(("units", each) for each in problem.units)):

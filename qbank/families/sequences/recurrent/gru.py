@@ -65,8 +65,8 @@ class Gru(Struct, frozen=True, kw_only=True):
 
 
 @dataclass(frozen=True)
-class Plan:
-    cell: gates.Plan
+class GruPlan:
+    cell: gates.GatesPlan
     update: Update
 
 
@@ -82,7 +82,7 @@ def blend(old: Array, n: Array, r: Array, z: Array, update: Update | None, work:
     return work.unless(keep * old + take * n, wrong)
 
 
-class GruStep(Calculation[Plan, Gru]):
+class GruStep(Calculation[GruPlan, Gru]):
     problem_type = Gru
     variants = ("gru",)
     settings = gates.SETTINGS
@@ -91,10 +91,10 @@ class GruStep(Calculation[Plan, Gru]):
     def takes(self, data: Mapping[str, Any]) -> bool:
         return cell.names_cell(data, "gru")
 
-    def plan(self, spec: Spec, rng: Generator) -> Plan:
-        return Plan(gates.planned(spec, easy_units=1), spec.conventions.gru_update)
+    def plan(self, spec: Spec, rng: Generator) -> GruPlan:
+        return GruPlan(gates.planned(spec, easy_units=1), spec.conventions.gru_update)
 
-    def draw(self, plan: Plan, rng: Generator) -> Gru:
+    def draw(self, plan: GruPlan, rng: Generator) -> Gru:
         if not plan.cell.given:
             return Gru(cell="gru", gru_update=plan.update, **plan.cell.drawn("rzn", rng))
         r, z = (gates.OPENINGS.draw(plan.cell.units, rng) for _gate in range(2))

@@ -92,7 +92,7 @@ def update(t: int, old: Array, f: Array, i: Array, g: Array, o: Array, work: Wor
     return c, work.result(f"h[{t}]", work.let(cell.entries("h", t, len(f)), work.unless(o * squashed, wrong)))
 
 
-class LstmStep(Calculation[gates.Plan, Lstm]):
+class LstmStep(Calculation[gates.GatesPlan, Lstm]):
     problem_type = Lstm
     variants = ("lstm",)
     settings = gates.SETTINGS
@@ -104,10 +104,10 @@ class LstmStep(Calculation[gates.Plan, Lstm]):
     def usual(self, spec: Spec) -> tuple[str, ...]:
         return ("lstm", "lstm")
 
-    def plan(self, spec: Spec, rng: Generator) -> gates.Plan:
+    def plan(self, spec: Spec, rng: Generator) -> gates.GatesPlan:
         return gates.planned(spec, easy_units=2)
 
-    def draw(self, plan: gates.Plan, rng: Generator) -> Lstm:
+    def draw(self, plan: gates.GatesPlan, rng: Generator) -> Lstm:
         c = CELL_STATES.draw(plan.units, rng)
         if not plan.given:
             return Lstm(cell="lstm", c=c, **plan.drawn("figo", rng))

@@ -60,9 +60,9 @@ EARLY_OUTPUT = Mistake(
     "output_from_earlier_state", "output from the state before", "The output is found from the last state."
 )
 
-Activation = Literal["tanh", "sigmoid", "relu", "linear"]
+ActivationName = Literal["tanh", "sigmoid", "relu", "linear"]
 # Each one's function, and its formula around a sum.
-ACTIVATIONS: dict[Activation, tuple[Callable[[Any], Any], str]] = {
+ACTIVATIONS: dict[ActivationName, tuple[Callable[[Any], Any], str]] = {
     "tanh": (tanh, r"\tanh(%s)"),
     "sigmoid": (sigmoid, "1 / (1 + e^{-%s})"),
     "relu": (lambda z: maximum(0, z), r"\max(0, %s)"),
@@ -77,7 +77,7 @@ class Rnn(Struct, frozen=True, kw_only=True):
     Wx: Matrix  # a row for each unit, as has the next
     Wh: Matrix
     b: Vector = ()
-    activation: Activation = "tanh"
+    activation: ActivationName = "tanh"
     Wy: Matrix = ()  # of a linear output after the last step
     by: Vector = ()
 
@@ -89,11 +89,11 @@ LEVELS = {"easy": (2, 1, 1), "medium": (3, 1, 1), "hard": (2, 2, 2)}
 
 
 @dataclass(frozen=True)
-class Plan:
+class RnnPlan:
     steps: int
     units: int
     inputs: int
-    activation: Activation
+    activation: ActivationName
     output: bool
     x: Numbers
     weights: Numbers
@@ -105,7 +105,7 @@ def sum_name(notation: Notation) -> str:
     return "z" if notation.conventions.z.partition("_")[0] in ("h", "y") else notation.conventions.z
 
 
-class SimpleRnn(Calculation[Plan, Rnn]):
+class SimpleRnn(Calculation[RnnPlan, Rnn]):
     problem_type = Rnn
     variants = ("rnn", "rnn_output")
     settings = (STEPS, cell.UNITS, shared.ACTIVATION, *shared.OF_INPUTS, *shared.OF_WEIGHTS)
@@ -114,12 +114,12 @@ class SimpleRnn(Calculation[Plan, Rnn]):
     def usual(self, spec: Spec) -> tuple[str, ...]:
         return ("rnn", "rnn", "rnn" if spec.level == "easy" else "rnn_output")
 
-    def plan(self, spec: Spec, rng: Generator) -> Plan:
+    def plan(self, spec: Spec, rng: Generator) -> RnnPlan:
         steps, units, inputs = LEVELS[spec.level]
         allowed = [name for name in ACTIVATIONS if name in (shared.ACTIVATION(spec) or ("tanh",))]
         if not allowed:
             raise Unsuited("an RNN's activation must be tanh, sigmoid, relu or linear.")
-        return Plan(
+        return RnnPlan(
             STEPS(spec) or steps,
             cell.UNITS(spec) or units,
             inputs,
@@ -130,7 +130,7 @@ class SimpleRnn(Calculation[Plan, Rnn]):
             shared.as_biases(Numbers("-0.5", "0.9", 1), spec),
         )
 
-    def draw(self, plan: Plan, rng: Generator) -> Rnn:
+    def draw(self, plan: RnnPlan, rng: Generator) -> Rnn:
         x, units = drawn(plan.x, plan.steps, plan.inputs, rng), plan.units
         Wx, Wh = drawn(plan.weights, units, plan.inputs, rng), drawn(plan.weights, units, units, rng)
         if x == x[::-1] or x[0] == x[-1] or Wx == Wh:
@@ -161,12 +161,8 @@ class SimpleRnn(Calculation[Plan, Rnn]):
     def solve(self, problem: Rnn, work: Work) -> None:
         x, first = work.array(problem.x), work.array(problem.h)
         Wx, Wh = work.array(problem.Wx), work.array(problem.Wh)
-        f, units, bends, several = (
-            ACTIVATIONS[problem.activation][0],
-            len(Wh),
-            problem.activation != "linear",
-            len(x) > 1,
-        )
+        f, bends = ACTIVATIONS[problem.activation][0], problem.activation != "linear"
+        units, several = len(Wh), len(x) > 1
         if problem.activation in ("tanh", "sigmoid") and work.slips(OTHER_CURVE, ahead=1):
             f = sigmoid if f is tanh else tanh
         f = (lambda z: z) if bends and work.slips(NO_ACTIVATION, ahead=1) else f
