@@ -44,9 +44,13 @@ def whole(question: Question, gaps: Sequence[Gap], instructions: tuple[Block, ..
         scheme, slips = marking_scheme([question])[1:], slip_blocks(question)  # its heading has a paper's number
         return Online(stem, Essay((*scheme, *slips)), (*solution, *slips))
     if len(gaps) == 1:
-        return Online((*stem, *_how_to_type(question, gaps[0])), box_of(question, gaps[0]), solution)
+        return Online(
+            (*stem, *_how_to_type(question, gaps[0]), *_as_decimals(question, gaps)),
+            box_of(question, gaps[0]),
+            solution,
+        )
     by_field = [[gap for gap in gaps if gap.field == place] for place in range(len(fields))]
-    return Online(stem, tuple(_cloze(question, own) for own in by_field), solution)
+    return Online((*stem, *_as_decimals(question, gaps)), tuple(_cloze(question, own) for own in by_field), solution)
 
 
 def one_number(question: Question, gap: Gap, instructions: tuple[Block, ...]) -> Online:
@@ -69,8 +73,9 @@ def one_number(question: Question, gap: Gap, instructions: tuple[Block, ...]) ->
     if later := question.parts[gap.field + 1 :]:
         last = min(part.step, *(each.step - 1 for each in later))
         solution = replace(solution, steps=solution.steps[: max(last, 0)], model_answer=())
+    how = (*_how_to_type(question, gap), *_as_decimals(question, [gap]))
     return Online(
-        (*_stem(replace(question, stem=stem), instructions), *_how_to_type(question, gap)),
+        (*_stem(replace(question, stem=stem), instructions), *how),
         box_of(question, gap),
         _solution(replace(question, solution=solution)),
     )
@@ -89,6 +94,13 @@ def _entry(field: AnswerField, part: Part, entry: int) -> tuple[str, str]:
         _("the entry in row %(row)s, column %(column)s of %(part)s", **place, part=part.named),
         _("So the entry in row %(row)s, column %(column)s is %(value)s.", **place, value=value),
     )
+
+
+def _as_decimals(question: Question, gaps: Sequence[Gap]) -> tuple[Paragraph, ...]:
+    """No box works out what is typed in it: Moodle reads 1/2 as 1."""
+    if all(gap.form == "digits" or question.parts[gap.field].names for gap in gaps):
+        return ()
+    return (Paragraph(_("Type numbers as whole numbers or decimals, never as fractions or formulas.")),)
 
 
 def _how_to_type(question: Question, gap: Gap) -> tuple[Paragraph, ...]:

@@ -24,6 +24,10 @@ _TOKEN = re.compile(r"\\(?:text[a-z]*|mbox)\s*\{[^{}]*\}|\\\\[()]|\\.|[<>]")
 # Outside maths, a brace could open one of Moodle's gaps, and $$ or \( a formula.
 _IN_WORDS = str.maketrans({"{": "&#123;", "}": "&#125;"})
 _IN_ALT = _IN_WORDS | str.maketrans({"\\": "&#92;", "$": "&#36;"})
+# Moodle turns (h), (n), (y), :) and the like into pictures, unless one of their characters is an entity.
+_EMOTICON = re.compile(
+    r"(?<!\\)\((?=(?:[hny ]|heart|grr|martin)\))|:(?=o?\)|\()|(?<=[:;^|}8BPVx])-(?=[()\[\]/|.DIPXop])"
+)
 _ALT = re.compile(r' alt="[^"]*"')
 _CLASS = re.compile(r' class="[a-z ]*"(?=[^<>]*>)')  # a site has its own styles for names such as "label"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -70,12 +74,16 @@ class PlatformHtml:
 
 
 def _maths(tex: str) -> str:
-    return delimited_tex(_TOKEN.sub(lambda token: _RESPELT.get(token[0], token[0]), tex))
+    return _without_emoticons(delimited_tex(_TOKEN.sub(lambda token: _RESPELT.get(token[0], token[0]), tex)))
+
+
+def _without_emoticons(html: str) -> str:
+    return _EMOTICON.sub(lambda character: f"&#{ord(character[0])};", html)
 
 
 def inert_words(words: str) -> str:
     """Plain words as HTML in which neither platform finds any syntax."""
-    return escaped_words(words).translate(_IN_WORDS).replace("$", "<span>$</span>")
+    return _without_emoticons(escaped_words(words)).translate(_IN_WORDS).replace("$", "<span>$</span>")
 
 
 def xml_file(folder: str, name: str, html: PlatformHtml, **context: Any) -> bytes:

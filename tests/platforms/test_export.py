@@ -194,6 +194,21 @@ def test_text_in_and_around_a_gap_stays_text(tmp_path):
     assert re.fullmatch(rf"x₁ < 1 ?/ ?2 {re.escape(SHOWN)}", moodle_match(item.boxes[1], "2").feedback.text)
 
 
+@pytest.mark.parametrize("face", ["(h)", "(n)", "(y)", "( )", ":)", ":-(", ";-)", "8-)", "B-)", "(heart)", "}-]"])
+def test_moodle_finds_no_emoticon_in_words_or_maths(face):
+    html = PlatformHtml("").blocks([Paragraph(literal(f"a>{face}")), Equations((f"f{face}",))])
+    assert face not in html
+    assert Page(html).text.startswith(f"a>{face}")
+    assert Page(html).formulas == [f"f{face}"]
+
+
+@both
+@pytest.mark.parametrize("answer", ["number", "choice", "written"])
+def test_students_are_told_to_type_decimals_where_there_is_a_box(platform, answer, tmp_path):
+    exported = pools(platform, exam_file(tmp_path, f'{NEURON}count = 1\nanswer = "{answer}"'))
+    assert {"never as fractions" in item.stem.text for (item,) in exported.values()} == {answer == "number"}
+
+
 any_words = st.text(st.sampled_from("<>&;#{}\\$()[]:=%~\"' a1") | st.characters(categories=["L", "S"]), min_size=1)
 
 
