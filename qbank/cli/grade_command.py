@@ -45,7 +45,7 @@ def command(folder: Path, responses: Path, workers: int | None, **chosen: Any) -
     if results.absent:
         click.echo(f"Absent: {', '.join(_some([student.id for student in results.absent]))}")
     for tally in analysis.mistakes[:3]:
-        click.echo(f"{shown(100 * len(tally.students) / analysis.students, 0):>5}%  {sentence(tally.mistake.label)}")
+        click.echo(f"{shown(100 * len(tally.students) / analysis.students, 0):>5}%  {sentence(tally.label)}")
     for path in grading.files:
         click.echo(f"  {path}")
     if grading.feedback:

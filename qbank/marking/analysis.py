@@ -1,28 +1,31 @@
 """What the scripts say about the class and about the exam."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
+from qbank.core.numbers import ZERO
 from qbank.marking.items import ExamItem
 from qbank.marking.scripts import Marked, Script
 from qbank.marking.statistics import discrimination, reliability
-from qbank.maths.work import Mistake
+from qbank.marking.tallies import Attempt, Tally, tallies_of
 from qbank.questions.question import Question
 
 BANDS = 10  # of the score distribution
+FEW_PROBLEMS = 4  # up to this many of an item's calculations stand apart, as on an exam with a few versions
 
 
-@dataclass
-class Tally:
-    """Who made one mistake. Students are counted once, however often they made it."""
+@dataclass(frozen=True)
+class Member:
+    """One of the things that an item asks: a fixed question, or one calculation on different numbers."""
 
-    mistake: Mistake
-    students: set[str] = field(default_factory=set)
-    certain: set[str] = field(default_factory=set)  # with an answer that no other mistake gives
-    items: set[ExamItem] = field(default_factory=set)
+    example: Question
+    problems: int  # different ones
+    students: int
+    difficulty: float
+    chosen: Counter[str | None]  # where there is one problem: the students who took each option, by its mistake
 
 
 @dataclass(frozen=True)
@@ -30,12 +33,20 @@ class ItemFigures:
     """One question of the exam, over all its versions."""
 
     item: ExamItem
-    example: Question
+    members: list[Member]
     students: int
     difficulty: float  # the mean share of its marks, so higher is easier
     discrimination: float | None
     blank: int
-    commonest: Tally | None
+    mistakes: list[Tally]  # the commonest first
+
+    @property
+    def example(self) -> Question:
+        return self.members[0].example
+
+    @property
+    def commonest(self) -> Tally | None:
+        return next(iter(self.mistakes), None)
 
 
 @dataclass(frozen=True)
@@ -54,6 +65,10 @@ class Analysis:
     wrong: int  # answers
     explained: int  # of those, the ones that a known mistake gives
     carried: int
+    blank: int
+    by_hand: int  # answers that were given a mark, and so have no diagnosis
+    short: int  # of those, the ones that lost marks
+    untyped: list[str]  # columns of the responses that are empty for all, though their questions have other answers
 
 
 def analyse(scripts: Sequence[Script]) -> Analysis:
@@ -69,20 +84,20 @@ def analyse(scripts: Sequence[Script]) -> Analysis:
     figures = []
     for column, item in enumerate(items):
         versions = list(by_item[item].values())
-        tallies = _tallies([(scripts[row].student.id, marked) for row, marked in by_item[item].items()])
+        attempts = (Attempt(scripts[row].student.id, marked) for row, marked in by_item[item].items())
         figures.append(
             ItemFigures(
                 item=item,
-                example=versions[0].question,
+                members=_members(versions),
                 students=len(versions),
-                difficulty=float(sum(each.score for each in versions) / (sum(each.out_of for each in versions) or 1)),
+                difficulty=_difficulty(versions),
                 discrimination=discrimination(marks, column),
                 blank=sum(each.blank for each in versions),
-                commonest=next(iter(tallies), None),
+                mistakes=tallies_of(attempts),
             )
         )
 
-    everything = [(script.student.id, marked) for script in scripts for marked in script.marked]
+    everything = [Attempt(script.student.id, marked) for script in scripts for marked in script.marked]
     answers = [answer for _, marked in everything for answer in marked.answers]
     outcomes = Counter(answer.outcome for answer in answers)
     percent = np.array([float(script.percent) for script in scripts])
@@ -99,26 +114,45 @@ def analyse(scripts: Sequence[Script]) -> Analysis:
         reliability=alpha,
         bands=[bands[band] for band in range(BANDS)],
         items=figures,
-        mistakes=_tallies(everything),
+        mistakes=tallies_of(everything),
         wrong=outcomes["wrong"],
         explained=sum(bool(answer.slips) for answer in answers),
         carried=outcomes["carried"],
+        blank=outcomes["blank"],
+        by_hand=outcomes["marked"],
+        short=sum(each.answers[0].outcome == "marked" and each.score < each.out_of for _, each in everything),
+        untyped=_untyped([marked for _, marked in everything]),
     )
 
 
-def _tallies(questions: Sequence[tuple[str, Marked]]) -> list[Tally]:
-    """An answer that several mistakes give counts towards the likeliest alone."""
-    tallies: dict[tuple[str, str], Tally] = {}
-    for student, marked in questions:
-        for answer in marked.answers:
-            if not answer.slips:
-                continue
-            mistake = marked.question.mistakes[answer.slips[0].mistake]
-            # Families share mistakes, but two of an instructor's own may have only a name in common.
-            if (tally := tallies.get((mistake.name, mistake.label))) is None:
-                tally = tallies[mistake.name, mistake.label] = Tally(mistake)
-            tally.students.add(student)
-            tally.items.add(marked.item)
-            if len(answer.slips) == 1:
-                tally.certain.add(student)
-    return sorted(tallies.values(), key=lambda tally: (-len(tally.students), tally.mistake.name))
+def _difficulty(versions: Sequence[Marked]) -> float:
+    return float(sum((each.score for each in versions), ZERO) / (sum(each.out_of for each in versions) or 1))
+
+
+def _members(versions: Sequence[Marked]) -> list[Member]:
+    """Those that most students met come first."""
+    few = len({each.question.fingerprint for each in versions}) <= FEW_PROBLEMS
+    groups: dict[Hashable, list[Marked]] = defaultdict(list)
+    for marked in versions:
+        asked = tuple(part.name for part in marked.question.parts)
+        groups[marked.question.fingerprint if few or not asked else asked].append(marked)
+    return [_member(group) for group in sorted(groups.values(), key=len, reverse=True)]
+
+
+def _member(versions: Sequence[Marked]) -> Member:
+    problems = len({each.question.fingerprint for each in versions})
+    chosen = Counter(
+        each.question.options[int(each.answers[0].cell.values[0])].mistake
+        for each in versions
+        if problems == 1 and each.answers[0].field.kind == "choice" and each.answers[0].cell.values
+    )
+    return Member(versions[0].question, problems, len(versions), _difficulty(versions), chosen)
+
+
+def _untyped(questions: Sequence[Marked]) -> list[str]:
+    """A part's column, or on shuffled papers any column, can be missed without leaving a whole question blank."""
+    answered = {marked.item for marked in questions if not marked.blank}
+    answers = [answer for marked in questions if marked.item in answered for answer in marked.answers]
+    typed = {answer.field.id for answer in answers if answer.outcome != "blank"}
+    empty = Counter(answer.field.id for answer in answers if answer.field.id not in typed)
+    return [column for column, students in empty.items() if students > 1]

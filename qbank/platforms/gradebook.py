@@ -4,8 +4,10 @@ import re
 from collections.abc import Callable
 from decimal import Decimal
 
+from qbank.exams.record import Student
 from qbank.marking.results import Results
 from qbank.marking.scripts import Script, shown_mark
+from qbank.marking.tallies import mistake_code
 from qbank.render.spreadsheet import Cell, csv_bytes
 
 # Canvas passes over a column whose title has one of these, and takes a closing (2027) for an assignment's id.
@@ -21,7 +23,12 @@ def grades_table(results: Results) -> bytes:
     ]
     for script in results.scripts:
         scores = {marked.item: shown_mark(marked.score) for marked in script.marked}
-        mistakes = (answer.slips[0].mistake for marked in script.marked for answer in marked.answers if answer.slips)
+        mistakes = (
+            mistake_code(marked.question, answer.slips[0].mistake)
+            for marked in script.marked
+            for answer in marked.answers
+            if answer.slips
+        )
         rows.append(
             [
                 *(script.student.id, script.student.name, shown_mark(script.score), shown_mark(script.out_of)),
@@ -68,12 +75,25 @@ def _canvas(results: Results, assignment: str | None) -> bytes:
 
 
 def _moodle(results: Results, assignment: str | None) -> bytes:
-    rows: list[list[Cell]] = [["ID number", "Email address", "Username", "Name", assignment or results.record.title]]
-    for script in results.scripts:
-        student, known = script.student, script.student.platform
-        email = known.get("email", student.id if "@" in student.id else "")
-        rows.append([student.id, email, known.get("username", ""), student.name, _scaled(script, results)])
-    return csv_bytes(rows)
+    """A grade item that the import makes is out of 100, and nothing is scaled, so there is a column for each total."""
+    title, scripts, out_of = assignment or results.record.title, results.scripts, shown_mark(results.out_of)
+    names = [_moodle_names(script.student) for script in scripts]
+    columns: dict[str, list[Cell]] = {
+        heading: [each[heading] for each in names] for heading in names[0] if any(each[heading] for each in names)
+    }
+    if out_of != 100:
+        columns[f"{title} (out of 100)"] = [shown_mark(script.percent) for script in scripts]
+    marks = [_scaled(script, results) for script in scripts]
+    rows = [list(row) for row in zip(*columns.values(), marks, strict=True)]
+    return csv_bytes([[*columns, assignment or f"{title} (out of {out_of})"], *rows])
+
+
+def _moodle_names(student: Student) -> dict[str, str]:
+    """One unknown ID number stops a whole import, so an address or a login is never given as one."""
+    email = student.platform.get("email", student.id if "@" in student.id else "")
+    username = student.platform.get("username", "")
+    number = "" if "@" in student.id or student.id == username else student.id
+    return {"ID number": number, "Email address": email, "Username": username, "Name": student.name}
 
 
 # Neither has a row for an absent student, so an import leaves their grade as it is.

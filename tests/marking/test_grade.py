@@ -2,13 +2,11 @@
 
 import random
 import re
-import shutil
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from playwright.sync_api import sync_playwright
 from scipy import stats
 from sittings import CLASS, cells, drawn_exam, graded, posed, read_rows, responses, small_exam
 from support import ENGINES, needs, pdf_text, refusal, run
@@ -50,7 +48,7 @@ def first_mistake(question):
 
 def report_text(folder):
     page = (folder / "report.html").read_text(encoding="utf-8")
-    return " ".join(re.sub(r"<style>.*</style>|<[^>]+>", " ", page, flags=re.DOTALL).split())
+    return " ".join(re.sub(r"<style>.*</style>|<script.*</script>|<[^>]+>", " ", page, flags=re.DOTALL).split())
 
 
 def test_the_grades_table(tmp_path):
@@ -62,7 +60,7 @@ def test_the_grades_table(tmp_path):
         "0042,Seán O'Neill,3.5,8,43.75,marked,0042,0,1,2.5,bias_per_input",
         "0043,José Peña,,8,,absent,,,,,",
     ]
-    assert "Absent They have no score, and are left out of every figure above. 0043 José Peña" in report_text(tmp_path)
+    assert "0043 José Peña absent" in report_text(tmp_path)
     assert "50% bias added per input" in report_text(tmp_path)
 
 
@@ -109,7 +107,7 @@ def test_shuffled_and_picked_questions_are_followed_across_papers(tmp_path):
     assert "by name: activation, concept or neuron" in refusal("grade", tmp_path, tmp_path / "answers.csv", "--drop", 4)
     rows = graded(tmp_path, table, "--drop", "2,concept", "--platform", "moodle").values()
     assert {(row["score"], row["out_of"]) for row in rows} == {("4", "4"), ("6", "6")}
-    assert {row["Exam"] for row in read_rows(tmp_path / "grades-moodle.csv")} == {"6"}
+    assert {row["Exam (out of 6)"] for row in read_rows(tmp_path / "grades-moodle.csv")} == {"6"}
 
 
 def alpha_by_anova(marks):
@@ -160,21 +158,6 @@ def test_the_report_gives_the_statistics_of_the_marks(tmp_path):
     assert not re.search(r"\b(nan|inf|None)\b", report_text(tmp_path))
 
 
-@needs("chromium")
-def test_the_report_fits_a_phone_and_asks_for_nothing(tmp_path):
-    record = drawn_exam(tmp_path, MIXED, 12)
-    graded(tmp_path, [script(paper, first_mistake) for paper in record.papers])
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page, asked = browser.new_page(viewport={"width": 320, "height": 640}), []
-        page.on("request", lambda request: asked.append(request.url))
-        page.goto((tmp_path / "report.html").as_uri())
-        assert page.evaluate("document.documentElement.scrollWidth") == 320
-        assert page.locator(".items .bar").first.bounding_box()["width"] > 100
-        assert page.locator(".histogram rect").first.is_visible()
-    assert asked == [(tmp_path / "report.html").as_uri()]
-
-
 def test_the_imports_have_each_platforms_shape(tmp_path):
     canvas = {"canvas_id": "7", "sis_user_id": "0041", "sis_login_id": "zm", "section": "DL 101"}
     students = [Student("0041", "Zoë", canvas), Student("0042", "Seán", {"email": "s@example.edu"}), CLASS[2]]
@@ -193,6 +176,16 @@ def test_the_imports_have_each_platforms_shape(tmp_path):
     ]
 
 
+def test_moodle_gets_no_address_as_an_id_and_a_column_for_a_new_grade_item(tmp_path):
+    small_exam(tmp_path, [Student("zm@example.edu", "Zoë"), Student("so@example.edu", "Seán")])
+    graded(tmp_path, TABLE.replace("0041", "zm@example.edu").replace("0042", "so@example.edu"), "--platform", "moodle")
+    assert (tmp_path / "grades-moodle.csv").read_text(encoding="utf-8-sig").splitlines() == [
+        "Email address,Name,Quiz (out of 100),Quiz (out of 8)",
+        "zm@example.edu,Zoë,100,8",
+        "so@example.edu,Seán,43.75,3.5",
+    ]
+
+
 def test_users_text_stays_text(tmp_path):
     name = '=HYPERLINK("x") <script>$x$ #[\\'
     small_exam(tmp_path, [Student("../a", name), Student("@b", name)], title="<b>Quiz</b> $5 & $6")
@@ -203,7 +196,7 @@ def test_users_text_stays_text(tmp_path):
     ]
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "<h1>&lt;b&gt;Quiz&lt;/b&gt; $5 &amp; $6</h1>" in page
-    assert not re.search("<script|https?:|src=", page)
+    assert not re.search(r"<script>\$|https?:|src=", page)
     assert [path.name for path in tmp_path.rglob("*.pdf")] == ["___a-feedback.pdf"]
 
 

@@ -3,18 +3,25 @@
 from decimal import Decimal
 from functools import cache
 
-from qbank.content.text import counted
+from qbank.content.blocks import Block, Image, Picture
+from qbank.content.text import counted, listed
 from qbank.core.numbers import plain, rounded
+from qbank.documents.key import answer_cell
 from qbank.marking import statistics
 from qbank.marking.analysis import Analysis, ItemFigures
 from qbank.marking.results import Results
 from qbank.marking.scripts import shown_mark
+from qbank.marking.tallies import identity
+from qbank.questions.question import Question
 from qbank.render.html.blocks import Html
+from qbank.render.html.report_scripts import given, key, scripts_data
 
 # The usual rules of thumb.
 HARD, EASY = 0.3, 0.9
 WEAK_DISCRIMINATION = 0.2
 RELIABILITY_WORDS = ((0.8, "good"), (0.7, "acceptable for a class test"), (0.5, "low"), (float("-inf"), "very low"))
+
+MOST_PRINTED = 200  # students whose answers are all printed unasked; they take up to a page each
 
 
 @cache
@@ -24,12 +31,25 @@ def _html() -> Html:
 
 def report(results: Results, analysis: Analysis) -> bytes:
     alpha = analysis.reliability
+    places = {identity(t.example.marked.question, t.mistake.name): n for n, t in enumerate(analysis.mistakes, 1)}
+    items = {figures.item: n for n, figures in enumerate(analysis.items, 1)}
     page = _html().render(
         "report.html.j2",
         results=results,
         analysis=analysis,
         reliability_word="" if alpha is None else next(word for least, word in RELIABILITY_WORDS if alpha >= least),
         remarks=_remarks,
+        data=scripts_data(results, analysis, places, items, _html()),
+        place=lambda question, name: places.get(identity(question, name)),
+        item_place=items,
+        row_of={script.student.id: row for row, script in enumerate(results.scripts)},
+        wording=_wording,
+        blocks=_html().blocks,
+        answer_cell=answer_cell,
+        given=given,
+        key=key,
+        listed=listed,
+        most_printed=MOST_PRINTED,
         fewest=statistics.FEWEST_STUDENTS,
         enough=statistics.ENOUGH_STUDENTS,
         weak=WEAK_DISCRIMINATION,
@@ -45,11 +65,22 @@ def shown(value: float, places: int = 2) -> str:
     return plain(rounded(Decimal(f"{value:.9f}"), places)).replace("-", "−")
 
 
+def _wording(question: Question, images: bool = True) -> list[Block]:
+    """An instructor's image can be large, so only the question's own entry has it."""
+    blocks = list(question.stem)
+    if question.figure is not None:
+        blocks.insert(-1, Picture(question.figure))
+    return [block for block in blocks if images or not isinstance(block, Image)]
+
+
 def _remarks(figures: ItemFigures) -> list[str]:
     """Why a question is worth a second look. Too few students give no grounds for one."""
-    if figures.students < statistics.ENOUGH_STUDENTS:
+    if figures.students < statistics.FEWEST_STUDENTS:
         return []
     remarks = ["very hard"] * (figures.difficulty < HARD) + ["very easy"] * (figures.difficulty > EASY)
     if figures.discrimination is not None and figures.discrimination < WEAK_DISCRIMINATION:
         remarks.append("stronger students did worse" if figures.discrimination < 0 else "discriminates little")
+    sat = [member.chosen for member in figures.members if member.students >= statistics.FEWEST_STUDENTS]
+    if any(max(chosen.values(), default=0) > chosen[None] for chosen in sat):
+        remarks.append("a wrong option beat the key")
     return remarks

@@ -1,0 +1,104 @@
+"""Who made each mistake, and who could have."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from qbank.content.text import literal
+from qbank.marking.items import ExamItem
+from qbank.marking.scripts import Answer, Marked
+from qbank.maths.work import Mistake
+from qbank.questions.fields import is_hand_marked
+from qbank.questions.question import Question
+
+# Mistakes that families word differently, with a label that fits them all. A name alone does not make two the same:
+# `weights_swapped` is one thing in a gate and another in a recurrent network.
+IN_COMMON = {
+    "biases_left_out": "biases left out",
+    "error_reversed": "the error has the wrong sign",
+    "no_exponentials": "softmax without exponentials",
+    "skipped_activation": "activation skipped",
+}
+
+
+class Attempt(NamedTuple):
+    student: str  # the id
+    marked: Marked
+
+
+class Example(NamedTuple):
+    student: str
+    marked: Marked
+    answer: Answer
+
+
+@dataclass
+class Tally:
+    """One mistake. Students are counted once, however often they made it."""
+
+    code: str  # as grades.csv has it
+    label: str  # for the whole class, so it says which question where that is needed
+    mistake: Mistake  # as its example words it
+    example: Example
+    students: set[str] = field(default_factory=set)
+    certain: set[str] = field(default_factory=set)  # with an answer that no other mistake gives
+    could: set[str] = field(default_factory=set)  # with a question on which it would have shown
+    wordings: dict[Mistake, set[ExamItem]] = field(default_factory=lambda: defaultdict(set))  # and where each was made
+
+    @property
+    def items(self) -> set[ExamItem]:
+        return set().union(*self.wordings.values())
+
+    @property
+    def rate(self) -> float:
+        return len(self.students) / len(self.could)
+
+
+def _is_own(question: Question) -> bool:
+    """Whether its mistakes are the instructor's, and so belong to it alone."""
+    return question.source == question.family
+
+
+def mistake_code(question: Question, name: str) -> str:
+    return f"{question.source}/{name}" if _is_own(question) else name
+
+
+def identity(question: Question, name: str) -> tuple[str, str]:
+    """What is the same wherever a mistake is the same."""
+    code = mistake_code(question, name)
+    return code, IN_COMMON.get(code) or question.mistakes[name].label
+
+
+def tallies_of(attempts: Iterable[Attempt]) -> list[Tally]:
+    """The commonest first. An answer that several mistakes give counts towards the likeliest alone."""
+    tallies: dict[tuple[str, str], Tally] = {}
+    could = defaultdict(set)
+    for student, marked in attempts:
+        question = marked.question
+        for name in _detectable(question):
+            could[identity(question, name)].add(student)
+        for answer in marked.answers:
+            if not answer.slips:
+                continue
+            mistake, example = question.mistakes[answer.slips[0].mistake], Example(student, marked, answer)
+            code, label = key = identity(question, mistake.name)
+            if (tally := tallies.get(key)) is None:
+                where = f" ({literal(question.source.replace('_', ' '))})" if _is_own(question) else ""
+                tally = tallies[key] = Tally(code, label + where, mistake, example, could=could[key])
+            if len(answer.slips) == 1:
+                if not tally.certain:
+                    tally.mistake, tally.example = mistake, example
+                tally.certain.add(student)
+            tally.students.add(student)
+            tally.could.add(student)  # a second slip is not among its question's own
+            tally.wordings[mistake].add(marked.item)
+    return sorted(tallies.values(), key=lambda tally: (-len(tally.students), -tally.rate, tally.code))
+
+
+def _detectable(question: Question) -> list[str]:
+    if is_hand_marked(question):
+        return []
+    if question.options:
+        return [option.mistake for option in question.options if option.mistake]
+    return [slip.mistake for slip in question.slips]

@@ -1,0 +1,148 @@
+"""Every student's answers, as data for templates/html/report.js, which lays a script out only when it is opened."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from decimal import Decimal
+from itertools import count
+
+import msgspec
+from markupsafe import Markup as Safe
+
+from qbank.core.numbers import Vector, plain
+from qbank.marking.analysis import Analysis
+from qbank.marking.items import ExamItem
+from qbank.marking.results import Results
+from qbank.marking.scripts import Answer, Marked, Script, shown_mark
+from qbank.marking.tallies import identity
+from qbank.questions.question import Part, Question
+from qbank.render.html.blocks import Html
+
+Content = int | str  # the number of a piece of HTML that is stored once, or plain text
+Places = Mapping[tuple[str, str], int]  # of each mistake in the report, by its identity
+
+_REASONS = {
+    "right": "",
+    "blank": "Not answered.",
+    "carried": "Error carried forward, so it earns its marks.",
+    "guessed": "Right, but it could be guessed, and the part that it comes from is wrong.",
+}
+
+
+def scripts_data(
+    results: Results, analysis: Analysis, places: Places, items: Mapping[ExamItem, int], html: Html
+) -> Safe:
+    packer = _Packer(places, items, html)
+    rows = {script.student.id: row for row, script in enumerate(results.scripts)}
+    data = {
+        "scripts": [packer.script(script) for script in results.scripts],
+        "made": [sorted(rows[student] for student in tally.students) for tally in analysis.mistakes],
+        "pieces": list(packer.pieces),
+    }
+    # Only these two could end the script element that holds the data, or hide its end.
+    return Safe(msgspec.json.encode(data).decode().replace("</", "<\\/").replace("<!", "\\u003c!"))
+
+
+def given(question: Question, answer: Answer) -> str:
+    """What the student answered, as text with maths."""
+    if part := answer.field.part:
+        return f"${part.symbol} = {part.tex(answer.cell.values)}$"
+    option = question.options[int(answer.cell.values[0])]
+    return f"({option.label}) {question.option_text(option)}"
+
+
+def key(question: Question, answer: Answer) -> str:
+    if part := answer.field.part:
+        return f"${part.symbol} = {part.tex(answer.field.key)}$"
+    option = question.options[int(answer.field.key[0])]
+    return f"({option.label}) {question.option_text(option)}"
+
+
+def _numbers(part: Part, values: Vector) -> str:
+    """As plain text, which is a tenth of the size of MathML."""
+    if part.names:
+        return part.names[int(values[0])]
+    across = part.columns or len(values)
+    rows = (", ".join(map(plain, values[start : start + across])) for start in range(0, len(values), across))
+    text = "; ".join(rows).replace("-", "−")
+    return f"[{text}]" if len(values) > 1 else text
+
+
+def _marks(score: Decimal, out_of: Decimal) -> str:
+    return f"{shown_mark(score)} / {shown_mark(out_of)}".replace("-", "−")
+
+
+class _Packer:
+    def __init__(self, places: Places, items: Mapping[ExamItem, int], html: Html) -> None:
+        self._places, self._text = places, html.text
+        self.pieces: dict[str, int] = defaultdict(count().__next__)
+        link = Safe('<a href="#question-{}">{}</a> {}')
+        self._items = {
+            item: self.pieces[str(link.format(place, item.number, item.name.replace("_", " ")))]
+            for item, place in items.items()
+        }
+
+    def script(self, script: Script) -> list[object]:
+        """For each question of the paper: its number in the exam, its marks, whether it lost any, and its answers."""
+        counted = {marked.number: marked for marked in script.marked}
+        return [
+            self._question(counted[number]) if number in counted else [str(slot), "dropped", 0, [["", "", "", ""]]]
+            for number, slot in enumerate(script.paper.by_slot(), 1)
+        ]
+
+    def _question(self, marked: Marked) -> list[object]:
+        answers = [self._answer(marked, answer) for answer in marked.answers]
+        return [
+            self._items[marked.item],
+            _marks(marked.score, marked.out_of),
+            int(marked.score < marked.out_of),
+            answers,
+        ]
+
+    def _answer(self, marked: Marked, answer: Answer) -> list[Content]:
+        """What was asked, the answer, the key and the reason."""
+        question, field, values = marked.question, answer.field, answer.cell.values
+        if field.kind == "mark":
+            right = "; ".join(_numbers(part, question.answer[part.name]) for part in question.parts)
+            return ["", "", right or self._piece(question.solution.final), self._piece("Marked by hand.")]
+        reason = self.pieces[str(self._reason(marked, answer))]
+        if part := field.part:
+            right = "for example " * bool(part.conditions) + _numbers(part, field.key)
+            typed = answer.cell.typed  # a fraction stays as it was written
+            written = _numbers(part, values) if values and "/" not in typed else typed
+            return [self._piece(f"{field.label} ${part.symbol}$".lstrip()), written, right, reason]
+        chosen = self._option(question, values) if values else answer.cell.typed
+        return ["", chosen, self._option(question, field.key), reason]
+
+    def _piece(self, text: str) -> int:
+        return self.pieces[str(self._text(text))]
+
+    def _option(self, question: Question, place: Vector) -> Content:
+        option = question.options[int(place[0])]
+        if option.text:
+            return self._piece(f"({option.label}) {option.text}")
+        return f"({option.label}) " + "; ".join(_numbers(part, option.values[part.name]) for part in question.parts)
+
+    def _reason(self, marked: Marked, answer: Answer) -> Safe:
+        question = marked.question
+        if answer.outcome != "wrong":
+            return self._text(_REASONS[answer.outcome])
+        penalty = " A wrong choice costs marks." if marked.score < 0 else ""
+        if not answer.slips:
+            return self._text(_unexplained(answer) + penalty)
+        first, *others = (question.mistakes[slip.mistake] for slip in answer.slips)
+        step = f", at step {answer.slips[0].step}" if answer.slips[0].step else ""
+        causes = [each.label for each in others] + ["a slip in the arithmetic"] * answer.near
+        also = f" Or: {'; '.join(causes)}." if causes else ""
+        place = self._places[identity(question, first.name)]
+        link = Safe('<a href="#mistake-{}">{}</a>').format(place, self._text(first.label))
+        return link + self._text(f"{step}.{also}{penalty}")
+
+
+def _unexplained(answer: Answer) -> str:
+    if not answer.cell.values:
+        return "Typed in as wrong, or could not be read."
+    if answer.follows:
+        return "It follows from their earlier answer, but that is too far from the key to carry marks."
+    if answer.near:
+        return "Out in a last digit, as a slip in the arithmetic would leave it."
+    return answer.failure or "No known mistake gives this."
