@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from qbank.api.init import init
     from qbank.api.page import page
     from qbank.api.print import print
+    from qbank.api.scan import scan
     from qbank.api.sheet import sheet
     from qbank.api.solve import solve
     from qbank.api.stats import stats
@@ -30,6 +31,7 @@ __all__ = [
     "init",
     "page",
     "print",
+    "scan",
     "sheet",
     "solve",
     "stats",

@@ -69,8 +69,11 @@ def use_everything(folder, workers=0):
         "check": lambda: qbank.check(folder.parent / "bank.toml"),
         "init": lambda: len(qbank.init(folder / "init")),
         "sheet": lambda: qbank.sheet(count=6, seed=1, output=folder / "sheet").record,
-        "exam": lambda: qbank.exam(exam, versions=2, output=folder / "exam", workers=workers).record,
+        "exam": lambda: (
+            qbank.exam(exam, versions=2, output=folder / "exam", workers=workers, answer_sheets=True).record
+        ),
         "print": lambda: qbank.print(folder / "exam", only="1", engine=engine).record,
+        "scan": lambda: qbank.scan(folder / "exam", folder.parent / "alone/exam/answer-sheets.pdf").faults,
         "grade": lambda: qbank.grade(folder / "exam", folder.parent / "answers.xlsx").results.scripts,
         "export": lambda: qbank.export("moodle", exam, versions=2, output=folder / "quiz.xml").record,
         "page": lambda: qbank.page(count=6, seed=1, output=folder / "page.html").questions,

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from qbank.api._context import own_context
 from qbank.build import graded
+from qbank.build.earlier import RESPONSES
 from qbank.build.folder import writing_to
 from qbank.core.errors import QbankError, unknown
 from qbank.core.numbers import read_number
@@ -33,7 +34,7 @@ class Grading:
 @own_context
 def grade(
     folder: str | Path,
-    responses: str | Path,
+    responses: str | Path | None = None,
     *,
     drop: int | str | Sequence[int | str] = (),
     negative: str | float | Decimal = 0,
@@ -51,7 +52,11 @@ def grade(
 
     `workers` and `progress` are as for `exam`, and serve the feedback.
     """
-    source, responses = Path(folder), Path(responses)
+    source = Path(folder)
+    path = record_file(source)
+    responses = path.with_name(RESPONSES) if responses is None else Path(responses)
+    if not responses.exists():
+        raise QbankError(f"there is no {responses}. Give the table of responses, or scan the answer sheets first.")
     platforms = list(map(slug, _listed(platform)))
     for name in set(platforms) - set(IMPORTS):
         raise unknown("platform", name, IMPORTS)
@@ -67,7 +72,6 @@ def grade(
         if (folder / name).exists() and (folder / name).samefile(responses):
             raise QbankError(f"{responses} is where the grades go. Give the table of responses, under another name.")
 
-    path = record_file(source)
     with writing_to(folder) as into:
         record, table = read_record(path), read_table(responses, HEADINGS)
         results = mark_class(record, table, _listed(drop), read_number(negative), zero_unreadable)

@@ -18,6 +18,7 @@ from qbank.render.spreadsheet import csv_bytes
 DOCUMENTS = ("questions", "key", "solutions")
 SHEETS = ("answer-sheets.pdf", "answer-sheets.tex", answer_sheets.FILE_NAME)
 RESPONSES = "responses.csv"
+SCANNING = ("scanned", "review.html")  # what `qbank scan` keeps
 STUDENTS = "papers"  # the folder of a file for each student
 
 
@@ -60,7 +61,7 @@ class Earlier:
         from qbank.build import graded  # slow to load, and seldom needed
 
         marking = (RESPONSES, graded.GRADES, graded.import_name("*"), graded.REPORT, graded.FEEDBACK, graded.EARLIER)
-        found = [path for pattern in marking for path in self.folder.glob(pattern)]
+        found = [path for pattern in (*marking, *SCANNING) for path in self.folder.glob(pattern)]
         if not self.damaged and not self.responses_filled_in() and all(path.name == RESPONSES for path in found):
             return None
         kept = self.keep_copy()

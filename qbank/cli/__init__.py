@@ -14,7 +14,10 @@ import click
 from qbank.core.errors import QbankError, unknown
 
 # Each is `command` in the module NAME_command.py.
-COMMANDS = ("sheet", "solve", "list", "init", "check", "exam", "print", "grade", "drill", "stats", "page", "export")
+COMMANDS = (
+    *("sheet", "solve", "list", "init", "check", "exam", "print", "scan", "grade"),
+    *("drill", "stats", "page", "export"),
+)
 
 
 class _Commands(click.Group):

@@ -39,7 +39,7 @@ workers = click.option("--workers", type=int, metavar="N", help="Processes to us
 
 
 @contextmanager
-def progress() -> Iterator[Callable[[int, int], None]]:
+def progress(things: str = "papers") -> Iterator[Callable[[int, int], None]]:
     terminal = sys.stderr.isatty()
     due, line = time.monotonic() + (QUIET if terminal else LOG_EVERY), ""
 
@@ -47,7 +47,7 @@ def progress() -> Iterator[Callable[[int, int], None]]:
         nonlocal due, line
         if time.monotonic() < due:
             return
-        line = f"{done:,} of {total:,} papers" + ", finishing the files" * (done == total)
+        line = f"{done:,} of {total:,} {things}" + ", finishing the files" * (done == total)
         if terminal:
             click.echo(f"\r[{'#' * (24 * done // total):<24}] {line}", err=True, nl=False)
         else:

@@ -12,7 +12,7 @@ MOST_NAMED = 10  # absent students or notes; the report has them all
 
 @click.command("grade")
 @click.argument("folder", type=click.Path(path_type=Path), metavar="DIR")
-@click.argument("responses", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("responses", required=False, type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--drop", multiple=True, metavar="LIST", help="Questions to leave out, numbered as in the report.")
 @click.option("--negative", metavar="SHARE", help="The share of its marks that a wrong choice costs, like 1/3.")
 @click.option("--zero-unreadable", is_flag=True, help="Mark unreadable answers wrong and list them, and do not stop.")
@@ -23,11 +23,12 @@ MOST_NAMED = 10  # absent students or notes; the report has them all
 @options.engine
 @options.templates
 @building.workers
-def command(folder: Path, responses: Path, workers: int | None, **chosen: Any) -> None:
+def command(folder: Path, responses: Path | None, workers: int | None, **chosen: Any) -> None:
     """Mark an exam, and say which mistakes were made.
 
     DIR is the folder that the exam was built into. RESPONSES is a CSV, TSV or .xlsx table with the columns student,
-    version (where there was no roster) and 1, 2, 3a, 3b... A written question's column holds its mark.
+    version (where there was no roster) and 1, 2, 3a, 3b... A written question's column holds its mark. By default
+    it is DIR/responses.csv.
     """
     from qbank.api.grade import grade
     from qbank.content.text import counted, listed

@@ -20,6 +20,9 @@ DECIMALS = 24  # and after it
 FILE_BYTES = 5_000_000
 RECORD_BYTES = 4_000_000_000
 UNPACKED_BYTES = 50_000_000  # of a workbook
+SCANNED_PAGES = 20_000  # in one command
+SCAN_BYTES = 4_000_000_000
+PAGE_PIXELS = 70_000_000  # A3 at 600 dpi, or a 64-megapixel photo
 
 
 def within(what: str, value: int, low: int, high: int) -> None:

@@ -11,7 +11,7 @@ from qbank.core.errors import QbankError
 from qbank.core.tables import InputTable, Row
 from qbank.exams.headings import NAMES
 from qbank.exams.record import Paper, Record, Student
-from qbank.marking.cells import ABSENT, BLANK, WRONG, Cell, read_cell
+from qbank.marking.cells import ABSENT, AWAITED, BLANK, WRONG, Cell, read_cell
 from qbank.marking.columns import columns_named, titled
 from qbank.marking.identity import ID_HEADINGS, Identities
 from qbank.marking.items import ExamItem
@@ -24,6 +24,7 @@ MOST_FAULTS = 200  # reading stops here, since the file is probably another exam
 
 VERSION_HEADINGS = ("version", "key version", "exam version", "paper")
 HEADINGS = (*ID_HEADINGS, *NAMES, *VERSION_HEADINGS)  # by which the header is found in a file
+_AWAITED = f"'{AWAITED}' awaits review. See review.html, and type over it."
 
 
 @dataclass(frozen=True)
@@ -146,13 +147,16 @@ class _Reader:
         if self.identities.is_summary(row):
             self._note(row, None, "skipped, as it is a summary and not a student.")
             return
+        if row.cell(id_column) == AWAITED:
+            self._fault(row, id_column, _AWAITED)
+            return
         student = paper = None
         with self._at(row, id_column):
             student = self._student(row)
         if student is None:
             return
         # A table with names is a class list, like the blank one, and has a row for those who stayed away.
-        if said == {ABSENT} or (not said and self.identities.name_columns):
+        if said - {AWAITED} == {ABSENT} or (not said and self.identities.name_columns):
             self.absent.append(student)
             return
         with self._at(row, self.version_column):
@@ -191,6 +195,9 @@ class _Reader:
         cells = []
         for position, field in enumerate(fields if columns else ()):
             column = columns[0 if together else position]
+            if row.cell(column) == AWAITED:
+                self._fault(row, column, _AWAITED)
+                continue
             try:
                 typed = _share(row.cell(column), question, fields, position) if together else row.cell(column)
                 cells.append(read_cell(typed, question, field))

@@ -1,0 +1,146 @@
+"""What goes in each cell of a script: an answer, or a doubt for a person to settle."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from qbank.content.text import listed
+from qbank.core.errors import QbankError
+from qbank.core.numbers import Vector
+from qbank.exams.answer_sheets import SheetPage
+from qbank.exams.record import Paper
+from qbank.marking.carried import credits
+from qbank.marking.cells import read_cell
+from qbank.marking.register import plain_id
+from qbank.marking.verdict import judge
+from qbank.maths.notation import Conventions
+from qbank.questions.fields import AnswerField, fields_of
+from qbank.questions.question import Question
+from qbank.scanning.characters import SURE
+from qbank.scanning.scripts import Script
+from qbank.scanning.store import NAME, STUDENT, Reading, Scan
+
+UNEXPECTED = "It is not the key, a known mistake, or what follows from an earlier answer."
+AMBIGUOUS = "The writing is unclear, and one box from another likely answer."
+USUAL = 0.7  # the share of ids that must have one length for another length to be odd
+
+
+@dataclass(frozen=True)
+class Decision:
+    text: str | None  # empty for a blank, and None if there is nothing to propose
+    doubt: str = ""
+    seen: tuple[tuple[Scan, Reading | None], ...] = ()  # what a person should look at; None for the whole page
+
+
+def decide(script: Script, pages: Sequence[SheetPage], paper: Paper) -> dict[str, Decision]:
+    """By column, from the scans alone."""
+    seen: dict[tuple[str, int], list[tuple[Scan, Reading]]] = defaultdict(list)
+    for scan in script.scans:
+        for reading in scan.readings:
+            seen[reading.column, reading.entry].append((scan, reading))
+    entries = {key: _agreed(each) for key, each in seen.items()}
+    for page in (each for each in pages if each.page not in script.read):
+        unread = tuple((scan, None) for scan in script.unread.get(page.page, ()))
+        gap = Decision(None, f"Sheet {page.page} is {'out of date or unreadable' if unread else 'missing'}.", unread)
+        entries |= {(box.column, box.entry or 0): gap for box in page.boxes}
+    fields = (field for number, question in enumerate(paper.questions, 1) for field in fields_of(question, number))
+    absent = Decision(None, "The sheets have no place for this answer.")
+    decisions = {
+        field.id: _whole(field, [entries.get((field.id, entry), absent) for entry in range(field.size)])
+        for field in fields
+    }
+    if not paper.student:
+        decisions[STUDENT] = _student([*seen[STUDENT, 0], *seen[NAME, 0]])
+    return decisions
+
+
+def _agreed(seen: Sequence[tuple[Scan, Reading]]) -> Decision:
+    """A better scan settles a doubt, but only if no scan suggests anything else."""
+    texts = list(dict.fromkeys(reading.text for _, reading in seen if reading.text is not None))
+    if len({_value(text) for text in texts}) > 1:
+        return Decision(None, f"The scans disagree: {listed([text or 'blank' for text in texts])}.", tuple(seen))
+    doubts = [reading.doubt for _, reading in seen]
+    # Two marks or a crossing-out that one scan shows are there, whatever another has lost.
+    refuted = next((reading.doubt for _, reading in seen if reading.text is None and not reading.poor), "")
+    return Decision(texts[0] if texts else None, refuted or (doubts[-1] if all(doubts) else ""), tuple(seen))
+
+
+def _value(text: str) -> str:
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def _whole(field: AnswerField, entries: Sequence[Decision]) -> Decision:
+    if len(entries) == 1:
+        return entries[0]
+    texts, seen = [each.text for each in entries], tuple(pair for each in entries for pair in each.seen)
+    doubt = " ".join(dict.fromkeys(each.doubt for each in entries if each.doubt))
+    if None in texts or not any(texts):
+        return Decision(None if None in texts else "", doubt, seen)
+    rows = "; ".join(", ".join(text or "0" for text in row) for row in field.in_rows(texts))
+    return Decision(f"[{rows}]", doubt or "An entry is empty." * ("" in texts), seen)
+
+
+def _student(seen: Sequence[tuple[Scan, Reading]]) -> Decision:
+    """The id is what joins the pages, so every one must show it."""
+    ids = [reading for _, reading in seen if reading.column == STUDENT]
+    best = min(ids, key=lambda each: (bool(each.doubt), not each.text), default=Reading(STUDENT, doubt="It has no id."))
+    differ = any(each.text != best.text for each in ids)
+    return Decision(best.text, best.doubt or "The sheets do not all show the same id." * differ, tuple(seen))
+
+
+def is_untouched(decisions: Mapping[str, Decision]) -> bool:
+    """As the sheet of someone who stayed away is."""
+    return all(each.text == "" for each in decisions.values())
+
+
+def checked(decisions: Mapping[str, Decision], paper: Paper, conventions: Conventions) -> dict[str, Decision]:
+    """With a doubt on each number that nothing explains. The key adds doubts, and changes no reading."""
+    result = dict(decisions)
+    for number, question in enumerate(paper.questions, 1):
+        fields, given = fields_of(question, number), dict[str, Vector]()
+        for field in fields:
+            if field.part and (text := decisions[field.id].text):
+                try:
+                    given[field.part.name] = read_cell(text, question, field).values
+                except QbankError as error:
+                    result[field.id] = replace(decisions[field.id], doubt=str(error))
+        for field in fields:
+            if field.kind != "numbers" or not field.part or field.part.name not in given or result[field.id].doubt:
+                continue
+            verdict = judge(question, field.part, given[field.part.name])
+            known = verdict.right or verdict.slips
+            if not known and (field is fields[0] or credits(question, given, conventions)[field.part.name] == "wrong"):
+                result[field.id] = replace(decisions[field.id], doubt=UNEXPECTED)
+            elif _could_be_another(decisions[field.id], given[field.part.name], question, field):
+                result[field.id] = replace(decisions[field.id], doubt=AMBIGUOUS)
+    return result
+
+
+def _could_be_another(decision: Decision, values: Vector, question: Question, field: AnswerField) -> bool:
+    """Whether it is not surely read, and one misread box would make it of the key or of a known mistake."""
+    if not field.part or all(each.probability >= SURE for _, each in decision.seen if each):
+        return False
+    others = (field.key, *(slip.values[field.part.name] for slip in question.slips))
+    read = _in_boxes(values, question.places)
+    return any(
+        sum(one != other for one, other in zip(read, _in_boxes(each, question.places), strict=False)) == 1
+        for each in others
+        if len(each) == len(values)
+    )
+
+
+def _in_boxes(values: Vector, places: int) -> str:
+    return "".join(f"{value:+040.{places}f}" for value in values)
+
+
+def check_ids(scripts: Iterable[dict[str, Decision]]) -> None:
+    """Add a doubt to each id that is read twice, or is not as long as the others."""
+    having = [each for each in scripts if STUDENT in each and each[STUDENT].text]
+    ids = [each[STUDENT].text or "" for each in having]
+    uses, lengths = Counter(map(plain_id, ids)), Counter(map(len, ids))
+    for decisions, id in zip(having, ids, strict=True):
+        usual, count = lengths.most_common(1)[0]
+        if uses[plain_id(id)] > 1:
+            decisions[STUDENT] = replace(decisions[STUDENT], doubt="Another script has this id.")
+        elif len(id) != usual and count >= USUAL * len(ids):
+            decisions[STUDENT] = replace(decisions[STUDENT], doubt=f"Most ids have {usual} digits.")

@@ -1,0 +1,154 @@
+"""Bringing the table up to date with all the scans so far."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterator, Mapping
+
+from qbank.exams.record import Record
+from qbank.marking.cells import ABSENT, AWAITED, BLANK
+from qbank.marking.register import plain_id
+from qbank.scanning.crops import Crop, crops_of
+from qbank.scanning.deciding import Decision, check_ids, checked, decide, is_untouched
+from qbank.scanning.scripts import Layout, Script, faults_in, scripts_of
+from qbank.scanning.store import STUDENT, Fault, Review, Row, Store
+from qbank.scanning.table import SCAN, VERSION, Cells, Table
+
+MAYBE_UNREAD = f"No sheet was found, but an unreadable page may be theirs. Scan it again, or type '{ABSENT}'."
+
+
+class Merge:
+    """Changes the table and the store, in memory. `new` names the scans that have just been given."""
+
+    def __init__(self, store: Store, table: Table, layout: Layout, record: Record, new: Container[str]) -> None:
+        self.store, self.table, self.layout = store, table, layout
+        self.papers = {paper.version: paper for paper in record.papers}
+        self.named = bool(table.register.roster)
+        self.crops: list[Crop] = []
+        self.faults: list[Fault] = []
+        store.reviews = []
+
+        self.rows = self._rows_by_script()
+        for name, cells in self.rows.items():
+            self._note_typing(name, cells)
+        if not self.named:
+            self._join_rows()
+        typed = {
+            name: table.get(cells, STUDENT) for name, cells in self.rows.items() if STUDENT in self._row(name).settled
+        }
+        self.scripts = scripts_of(store.scans.values(), layout, self.named, typed)
+        decided = {
+            name: decide(script, layout.by_version[script.version], self.papers[script.version])
+            for name, script in self.scripts.items()
+        }
+        check_ids(decisions for name, decisions in decided.items() if name not in typed)
+        for script in self.scripts.values():
+            self._enter(script, checked(decided[script.name], self.papers[script.version], record.conventions))
+            id = table.get(self.rows[script.name], STUDENT) if script.name in self.rows else AWAITED
+            whose = f"student {id}" if id != AWAITED else f"a script of paper {script.version}"
+            self.faults += faults_in(script, layout, whose, new)
+        self.unseen = list(self._without_sheets())
+
+    def _row(self, name: str) -> Row:
+        return self.store.rows.setdefault(name, Row())
+
+    def _rows_by_script(self) -> dict[str, Cells]:
+        table = self.table
+        names = (table.version_in(cells) if self.named else table.get(cells, SCAN) for cells in table.rows)
+        return {name: cells for name, cells in reversed(list(zip(names, table.rows, strict=True))) if name}
+
+    def _note_typing(self, name: str, cells: Cells) -> None:
+        pages = self.layout.by_version.get(self.table.version_in(cells) or "", [])
+        columns = [{box.column for box in page.boxes}.intersection(self.table.answers) for page in pages]
+        self.table.note_typing(cells, self._row(name), columns)
+
+    def _join_rows(self) -> None:
+        """Rows that a person has given one id become one, unless that would lose something typed."""
+        table, alike = self.table, defaultdict(list)
+        for name, cells in reversed(self.rows.items()):
+            if (id := table.get(cells, STUDENT)) not in ("", AWAITED):
+                alike[plain_id(id), table.version_in(cells)].append(name)
+        for first, *others in alike.values():
+            kept, row = self.rows[first], self._row(first)
+            for other in others:
+                cells, settled = self.rows[other], self._row(other).settled
+                ours = {table.places[column] for column in (STUDENT, SCAN, *table.answers)}
+                typed = {place for place, text in enumerate(cells) if text and place not in ours}
+                typed |= {table.places[column] for column in settled - {STUDENT}}
+                held = {table.places[column] for column in row.settled} | {p for p in typed - ours if kept[p]}
+                if STUDENT not in settled | row.settled or any(kept[place] != cells[place] for place in typed & held):
+                    continue
+                for place in typed:
+                    kept[place] = cells[place]
+                row.settled |= settled
+                table.remove(cells)
+                del self.rows[other], self.store.rows[other]
+                for scan in self.store.scans.values():
+                    scan.script = first if scan.script == other else scan.script
+
+    def _cells_for(self, name: str, version: str, id: str | None) -> Cells:
+        """The script's row. Without a roster it takes one that has its id, or else an unused one of its version."""
+        table = self.table
+        if name not in self.rows:
+            free = [] if self.named else [cells for cells in table.rows if not table.get(cells, SCAN)]
+            free = [cells for cells in free if table.version_in(cells) == version]
+            own = (cells for cells in free if id and plain_id(table.get(cells, STUDENT)) == plain_id(id))
+            unused = (cells for cells in free if sum(map(bool, cells)) == 1)
+            cells = next(own, None) or next(unused, None)
+            self.rows[name] = cells or table.new_row({STUDENT if self.named else VERSION: version})
+            if not self.named:
+                self.rows[name][table.places[SCAN]] = name
+            self._note_typing(name, self.rows[name])
+        return self.rows[name]
+
+    def _enter(self, script: Script, decisions: Mapping[str, Decision]) -> None:
+        texts = {column: AWAITED if each.doubt else each.text or "" for column, each in decisions.items()}
+        if is_untouched(decisions):
+            advice = f"If the student was there, type '{BLANK[-1]}' in their row."
+            first = script.scans[0]
+            self.faults.append(Fault("empty", f"{first.place}: nothing is written on it. {advice}", first.image))
+            if not self.named and script.name not in self.rows:
+                return
+            texts = dict.fromkeys(texts, "")
+        elif not any(text for column, text in texts.items() if column != STUDENT):
+            texts[next(iter(texts))] = BLANK[-1]  # an empty row would be an absent student
+        id = decisions.get(STUDENT, Decision(None))
+        cells = self._cells_for(script.name, script.version, None if id.doubt else id.text)
+        self.table.fill(cells, self._row(script.name), texts)
+        for column in sorted(decisions, key=lambda column: column != STUDENT):
+            if self.table.get(cells, column) == AWAITED:
+                self._review(script.name, script.version, column, decisions[column])
+
+    def _review(self, name: str, version: str, column: str, decision: Decision) -> None:
+        crops = crops_of(decision.seen)
+        self.crops += crops
+        scans = {scan.name: scan for scan, _ in decision.seen}.values()
+        review = Review(
+            script=name,
+            student=self.table.get(self.rows[name], STUDENT),
+            version=version,
+            column=column,
+            proposed=decision.text,
+            reason=decision.doubt,
+            places=tuple(scan.place for scan in scans),
+            crops=tuple(crop.name for crop in crops),
+            pages=tuple(scan.image for scan in scans),
+        )
+        self.store.reviews.append(review)
+
+    def _without_sheets(self) -> Iterator[str]:
+        """The students of whom nothing has been scanned or typed. `grade` takes them for absent."""
+        unread = tuple(
+            (scan, None) for scan in self.store.scans.values() if scan.kind == "unreadable" and not scan.code
+        )
+        for version, paper in self.papers.items():
+            if not paper.student or version in self.scripts:
+                continue
+            typed = self._row(version).settled if version in self.rows else ()
+            if not typed:
+                yield version
+            if unread or version in self.rows:
+                cells, first = self._cells_for(version, version, None), self.table.answers[0]
+                waits = bool(unread and not typed)
+                texts = dict.fromkeys(self._row(version).written, "") | ({first: AWAITED} if waits else {})
+                self.table.fill(cells, self._row(version), texts)
+                if waits:
+                    self._review(version, version, first, Decision(None, MAYBE_UNREAD, unread[:3]))

@@ -1,0 +1,107 @@
+"""scanned/scans.json: all that was read from each page, and what scanning has put in responses.csv."""
+
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from qbank.core.errors import QbankError
+from qbank.exams.answer_sheets import Code
+
+FORMAT = 1
+FOLDER = "scanned"
+FILE_NAME = f"{FOLDER}/scans.json"
+
+STUDENT, NAME = "student", "name"  # the columns that a sheet has boxes for when there is no roster
+
+Trouble = Literal["missing", "repeated", "foreign", "stale", "unreadable", "empty"]
+
+
+class Reading(Struct, frozen=True, omit_defaults=True):
+    """A choice, one number of an answer, an id or a frame, as one scan shows it."""
+
+    column: str
+    entry: int = 0
+    text: str | None = None  # empty for a blank, and None if there is nothing to propose
+    doubt: str = ""  # why a person must look
+    mm: tuple[float, float, float, float] = (0, 0, 0, 0)  # left, top, width and height in the straightened page
+    image: str = ""  # of a frame, within the exam's folder
+    poor: bool = False  # the doubt is the scan's fault, so a better scan removes it
+    probability: float = 1.0  # of a number
+
+
+class Scan(Struct, kw_only=True, omit_defaults=True):
+    """One page of one file."""
+
+    name: str  # from the file's bytes and the page's number
+    file: str
+    number: int  # from 1, or 0 for a file that cannot be opened
+    kind: Literal["sheet", "blank", "other", "unreadable"]
+    why: str = ""  # it is unreadable
+    code: Code | None = None
+    image: str = ""  # straightened if it was read, within the exam's folder
+    readings: tuple[Reading, ...] = ()
+    script: str = ""  # the row that it belongs to: a student on the roster, or else the name of that row's first scan
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}, page {self.number}" if self.number else self.file
+
+
+class Row(Struct, omit_defaults=True):
+    """What is known of a row of responses.csv."""
+
+    # By column, what scanning last wrote. While the table is being replaced, both the old text and the new.
+    written: dict[str, list[str]] = {}
+    settled: set[str] = set()  # the columns that a person typed or confirmed
+
+
+class Review(Struct, frozen=True, kw_only=True):
+    """A cell that holds a `?`."""
+
+    script: str
+    student: str
+    version: str
+    column: str
+    proposed: str | None  # empty for a blank
+    reason: str
+    places: tuple[str, ...]  # the files and pages
+    crops: tuple[str, ...]  # within the exam's folder, as the pages are
+    pages: tuple[str, ...]
+
+
+class Fault(Struct, frozen=True):
+    kind: Trouble
+    message: str  # names the file and the page, or the page that is missing
+    image: str = ""
+
+
+class Store(Struct, kw_only=True):
+    format: int = FORMAT
+    scans: dict[str, Scan] = {}  # by name, in the order that they came
+    rows: dict[str, Row] = {}  # by script
+    reviews: list[Review] = []
+
+
+class _Header(Struct):
+    format: int
+
+
+def encode_store(store: Store) -> bytes:
+    rows = {script: {"written": row.written, "settled": sorted(row.settled)} for script, row in store.rows.items()}
+    return msgspec.json.encode(msgspec.structs.asdict(store) | {"rows": rows}) + b"\n"
+
+
+def read_store(folder: Path) -> Store:
+    path = folder / FILE_NAME
+    if not path.exists():
+        return Store()
+    try:
+        data = path.read_bytes()
+        if (found := msgspec.json.decode(data, type=_Header).format) > FORMAT:
+            raise QbankError(f"{path} has format {found}, from a newer qbank. Upgrade qbank to open it.")
+        return msgspec.json.decode(data, type=Store)
+    except (msgspec.MsgspecError, RecursionError, UnicodeDecodeError) as error:
+        advice = "Restore it from a copy, or delete it and scan everything again: what is in responses.csv stays."
+        raise QbankError(f"{path} is damaged ({error}). {advice}") from None

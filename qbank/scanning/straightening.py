@@ -1,0 +1,56 @@
+"""A sheet as it would look lying flat in an even light."""
+
+from functools import reduce
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from qbank.exams.answer_sheets import Rectangle
+
+Matrix = NDArray[np.float64]  # 3 × 3, from millimetres on the sheet to pixels in a picture
+Grey = NDArray[np.uint8]
+
+SCALE = 4  # pixels to a millimetre, on a page that is being read
+WIDEST_MARK = 9  # blocks; a wider dark patch is taken for a shadow
+DARKEST_PAPER = 24
+
+
+def mapped(matrix: Matrix, points: NDArray[np.float64]) -> NDArray[np.float64]:
+    projected = np.column_stack([points, np.ones(len(points))]) @ matrix.T
+    return np.asarray(projected[:, :2] / projected[:, 2:])
+
+
+def resolution(matrix: Matrix, area: Rectangle) -> float:
+    """The picture's pixels to a millimetre, at the centre of an area."""
+    x, y = area[0] + area[2] / 2, area[1] + area[3] / 2
+    centre, right, below = mapped(matrix, np.array([(x, y), (x + 1, y), (x, y + 1)]))
+    return float(np.sqrt(abs(np.linalg.det([right - centre, below - centre]))))
+
+
+def straightened(grey: Image.Image, matrix: Matrix, area: Rectangle, scale: float = SCALE) -> Image.Image:
+    """An area of the sheet, with `scale` pixels to a millimetre."""
+    left, top, width, height = area
+    # Sampling a much finer picture would step over thin strokes, so average it first.
+    if (factor := min(round(resolution(matrix, area) / scale - 0.3), min(grey.size))) > 1:
+        grey, matrix = grey.reduce(factor), np.diag([1 / factor, 1 / factor, 1]) @ matrix
+    matrix = matrix @ np.array([[1 / scale, 0, left], [0, 1 / scale, top], [0, 0, 1]])
+    size, terms = (round(width * scale), round(height * scale)), (matrix / matrix[2, 2]).ravel()[:8].tolist()
+    return grey.transform(size, Image.Transform.PERSPECTIVE, terms, Image.Resampling.BILINEAR, fillcolor=255)
+
+
+def flattened(grey: Image.Image, block: int = SCALE) -> Grey:
+    """Divided by the brightness of the paper nearby. Closing removes the marks and keeps a shadow's edge in place."""
+    paper = _nearby(np.minimum, _nearby(np.maximum, np.asarray(grey.reduce(block))))
+    gain = (255 * 16 / paper.clip(DARKEST_PAPER)).round().astype(np.uint16)
+    gain = gain.repeat(block, axis=1).repeat(block, axis=0)[: grey.height, : grey.width]
+    gain *= np.asarray(grey)
+    gain >>= 4
+    return np.asarray(gain.clip(0, 255), np.uint8)
+
+
+def _nearby(extreme: np.ufunc, blocks: Grey) -> Grey:
+    rows, columns = blocks.shape
+    padded = np.pad(blocks, WIDEST_MARK // 2, mode="edge")
+    down = reduce(extreme, (padded[start : start + rows] for start in range(WIDEST_MARK)))
+    return reduce(extreme, (down[:, start : start + columns] for start in range(WIDEST_MARK)))
