@@ -64,6 +64,16 @@ ONES_LEFT_OUT = Mistake(
     r"That is what you get if a target of 1 costs nothing. It costs $-\ln(<a>)$.",
     skips=True,
 )
+ENTROPY_TAKEN = Mistake(
+    "entropy_taken",
+    "outputs used in place of the targets",
+    "That is the entropy of the outputs, in which the targets play no part. Weight each logarithm by its target.",
+)
+WEIGHTED_BY_ITSELF = Mistake(
+    "weighted_by_itself",
+    "logarithm multiplied by its own probability",
+    r"That is what you get from $p \ln(p)$ for each probability $p$ that counts. The factor in front is the target.",
+)
 SQUARED_ERROR_USED = Mistake(
     "squared_error_used",
     "squared error used instead",
@@ -96,6 +106,8 @@ def cross_entropy(name: Loss, z: Array, a: Array, y: Array, layer: Layer, names:
             TARGETS_IGNORED: 0 in y and (lambda: (none + 1, none)),
             LABELS_SWAPPED: not extreme and (lambda: (zeros, ones)),
             BINARY_USED: not binary and not extreme and (lambda: (y, 1 - y)),
+            ENTROPY_TAKEN: not extreme and (lambda: (a, 1 - a if binary else none)),
+            WEIGHTED_BY_ITSELF: not extreme and (lambda: (ones * a, zeros * (1 - a))),
             ZEROS_LEFT_OUT: binary and 1 in y and 0 in y and (lambda: (ones, none)),
             ONES_LEFT_OUT: binary and 1 in y and 0 in y and (lambda: (none, zeros)),
         },

@@ -63,6 +63,11 @@ TARGET_ADDED = Mistake(
     "target added to the output",
     "That is what you get if the target is added to the output. The error is their difference.",
 )
+MEAN_OF_THE_REST = Mistake(
+    "mean_of_the_rest",
+    "mean taken without the last output",
+    "That is the mean over all the outputs but the last. The loss has a term for each output.",
+)
 MISTAKES = declared(globals())
 
 
@@ -103,4 +108,6 @@ def squared_error(name: Loss, a: Array, y: Array, names: LayerNames, work: Work)
     elif by > 1:
         work.step("Divide by the number of outputs, %(outputs)s.", outputs=n)
         value = work.let(L, value / work.unless(n, {SUM_FOR_MEAN: lambda: 1, ONE_FEWER: n > 2 and (lambda: n - 1)}))
+        if n > 2 and work.slips(MEAN_OF_THE_REST):
+            value = total(squares[:-1]) / (n - 1)
     return sqrt(value) if work.slips(ROOT_TAKEN) else value

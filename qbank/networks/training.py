@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal, localcontext
+from itertools import pairwise
 from typing import get_args
 
 from msgspec.structs import replace
@@ -63,7 +64,7 @@ AFTER: dict[str, Loss] = {"sigmoid": "binary_cross_entropy", "softmax": "cross_e
 
 
 @dataclass(frozen=True)
-class Plan:
+class TrainingPlan:
     shape: NetworkPlan
     loss: Loss
     lr: Decimal | None
@@ -71,7 +72,7 @@ class Plan:
     descends: bool  # a step that overshoots, so that the loss rises, is redrawn
 
 
-class Training(NetworkCalculation[Plan]):
+class Training(NetworkCalculation[TrainingPlan]):
     tags = ("training",)
     variants = ("squared_error", "cross_entropy", "no_update")
 
@@ -94,10 +95,10 @@ class Training(NetworkCalculation[Plan]):
         natural = name == "softmax" or spec.level == "hard" or (entropy and rng.random() < 0.5)
         return name, AFTER[name] if natural and name in AFTER else squared_loss(spec)
 
-    def size(self, plan: Plan) -> int:
+    def size(self, plan: TrainingPlan) -> int:
         return plan.shape.weights
 
-    def draw(self, plan: Plan, rng: Generator) -> Problem:
+    def draw(self, plan: TrainingPlan, rng: Generator) -> Problem:
         problem = draw_network(plan.shape, rng)
         target = _target(problem.layers[-1].activation, plan.shape.sizes[-1], rng)
         problem = replace(problem, target=target, loss=plan.loss, lr=plan.lr, update_bias=plan.update_bias)
@@ -130,11 +131,16 @@ class Training(NetworkCalculation[Plan]):
                 raise Redraw("the deltas of a layer are all the same")
 
     def believable(self, problem: Problem, values: Values) -> bool:
-        """No gradient is smaller than a key's can be, and no output's delta larger."""
-        largest = LARGEST_DELTA.get((problem.layers[-1].activation, problem.loss))
-        deltas = values.get(f"dz[{len(problem.layers)}]", ())
-        too_large = largest is not None and any(abs(delta) > largest for delta in deltas)
-        return not too_large and min(_gradients(values)) >= _least_gradient(problem)
+        """No gradient is smaller than a key's can be, or larger than the chain rule allows."""
+        gradients = _gradients(values)
+        if largest := LARGEST_DELTA.get((problem.layers[-1].activation, problem.loss)):
+            for hidden, following in pairwise(problem.layers):
+                slope = Decimal("0.25") if hidden.activation == "sigmoid" else 1
+                largest *= slope * max(sum(map(abs, column)) for column in zip(*following.W, strict=True))
+            # A choice shows the first layer's deltas, or else its weights' gradients.
+            if max(gradients) > (largest if "dz[1]" in values else largest * max(map(abs, problem.x))):
+                return False
+        return min(gradients) >= _least_gradient(problem)
 
     def parts(self, problem: Problem, kind: AnswerKind, notation: Notation) -> tuple[Part, ...]:
         layers = [layer_parts(problem, number, notation) for number in range(1, len(problem.layers) + 1)]
@@ -177,25 +183,27 @@ class Training(NetworkCalculation[Plan]):
 
 def plan_of(
     sizes: tuple[int, ...], activations: tuple[str, ...], loss: Loss, level: Level, spec: Spec, rng: Generator
-) -> Plan:
+) -> TrainingPlan:
     """The plan of a question that updates weights and biases, at the user's learning rate or a fitting one."""
     shape = NetworkPlan(sizes, tuple(empty_layer(name, spec, rng) for name in activations), overridden(level, spec))
     if "no_update" in spec.variant:
         if shared.LR(spec):
             raise Unsuited("the variant no_update has no learning rate. Leave out lr, or the variant.")
-        return Plan(shape, loss, None, False, False)
+        return TrainingPlan(shape, loss, None, False, False)
     if shared.LR(spec):
-        return Plan(shape, loss, shared.LR(spec), True, False)
+        return TrainingPlan(shape, loss, shared.LR(spec), True, False)
     if ACTIVATIONS[activations[-1]].smooth:
         rates = ("0.5", "0.4") if len(activations) > 1 else ("0.5", "0.4", "0.2")
-        return Plan(shape, loss, Decimal(pick(rates, rng)), True, False)
+        return TrainingPlan(shape, loss, Decimal(pick(rates, rng)), True, False)
     # An output with no bound can overshoot its target, and more so the more weights move at once.
     widest = max(sizes)
     if any(ACTIVATIONS[name].smooth for name in activations):
         rate = Decimal("0.2" if widest <= 2 else "0.1")
     else:
         rate = Decimal("0.1" if widest <= 3 else "0.04" if widest <= 6 else "0.01")
-    return Plan(shape, loss, rate / 2 if loss == "squared" else rate, True, True)  # its gradients are twice as large
+    if loss == "squared":
+        rate /= 2  # its gradients are twice as large
+    return TrainingPlan(shape, loss, rate, True, True)
 
 
 def _gradients(values: Values) -> list[Decimal]:

@@ -45,7 +45,7 @@ def slopes(z, a, layer, mistake):
 
 
 def through_activation(by_output, z, a, layer, mistake):
-    if layer["activation"] == "softmax" and mistake != "output_as_slope":
+    if layer["activation"] == "softmax" and mistake not in ("output_as_slope", "sigmoid_slope_used"):
         return (np.diag(a) - np.outer(a, a)) @ by_output
     return by_output * slopes(z, a, layer, mistake)
 
@@ -54,6 +54,7 @@ def output_deltas(problem, z, a, cost, mistake):
     y, name, layer = array(problem["target"]), problem["loss"], problem["layers"][-1]
     y = instead(mistake, y, target_left_out=0 * y)
     scale = instead(mistake, 1, error_reversed=-1, half_lost=2, half_added=number("0.5"))
+    scale = instead(mistake, scale, reversed_without_rate=-1, reversed_without_input=-1)
     if name.endswith("squared"):
         by_output = (a - y) * 2 / {"squared": 1, "half_squared": 2, "mean_squared": len(a)}[name]
     else:
@@ -83,7 +84,7 @@ def passed_back(W, delta, mistake):
 
 def weight_gradient(delta, x, W, mistake):
     match mistake:
-        case "input_left_out":
+        case "input_left_out" | "reversed_without_input":
             return np.outer(delta, np.ones(len(x), int))
         case "inputs_reversed":
             return np.outer(delta, x[::-1])
@@ -95,7 +96,7 @@ def weight_gradient(delta, x, W, mistake):
 
 
 def updated(old, gradient, rate, mistake):
-    rate = instead(mistake, rate, rate_left_out=1, rate_twice=rate**2, gradient_added=-rate)
+    rate = instead(mistake, rate, rate_left_out=1, reversed_without_rate=1, rate_twice=rate**2, gradient_added=-rate)
     return (0 if mistake == "change_only" else old) - gradient * rate
 
 
@@ -108,6 +109,8 @@ def trained(problem, mistake):
     for n in range(len(layers), 0, -1):
         W, b = array(layers[n - 1]["W"]), array(layers[n - 1]["b"])
         dW = weight_gradient(delta, z[n - 1] if mistake == "z_for_input" and n > 1 else a[n - 1], W, mistake)
+        if mistake == "paths_and_product_reversed" and n < len(layers) and len(W) == len(W.T):
+            dW = dW.T
         values |= {f"dz[{n}]": list(delta), f"db[{n}]": list(delta), f"dW[{n}]": list(dW.flat)}
         if "lr" in problem:
             rate = number(problem["lr"])
@@ -118,6 +121,8 @@ def trained(problem, mistake):
             W = new_W if mistake == "updated_weights_used" else W
         if n > 1:
             delta = passed_back(W, delta, mistake)
+            if mistake == "paths_and_product_reversed" and len(delta) == len(a[n - 2]):
+                delta = delta[::-1]
             if mistake != "hidden_slope_left_out":
                 delta = through_activation(delta, z[n - 1], a[n - 1], layers[n - 2], mistake)
     return values

@@ -83,7 +83,10 @@ def count(problem, maps, widths, mistake):
 
 
 def dense_shapes(asked, widths, batch, product, mistake):
-    layer = instead(mistake, asked, layer_before=max(asked - 1, 1), layer_after=min(asked + 1, len(widths) - 1))
+    twofold = instead(mistake, None, before_transposed="layer_before", after_transposed="layer_after")
+    layer = instead(
+        twofold or mistake, asked, layer_before=max(asked - 1, 1), layer_after=min(asked + 1, len(widths) - 1)
+    )
     inputs, neurons = widths[layer - 1], widths[layer]
     inputs = instead(mistake, inputs, network_inputs_reused=widths[0], bias_inside_weights=inputs + 1)
     neurons = instead(mistake, neurons, network_outputs_used=widths[-1])
@@ -107,7 +110,8 @@ def dense_shapes(asked, widths, batch, product, mistake):
     shapes = {"W": W if product == "Wx" else W[::-1]} | {
         name: shape[::-1] if product == "xW" else shape for name, shape in (("b", b), ("z", z))
     }
-    return {f"{name}[{asked}]": instead(mistake, shape, shape_transposed=shape[::-1]) for name, shape in shapes.items()}
+    turned = twofold or mistake == "shape_transposed"
+    return {f"{name}[{asked}]": shape[::-1] if turned else shape for name, shape in shapes.items()}
 
 
 def counted(problem, conventions, mistake):

@@ -36,18 +36,18 @@ def weighted_sums(w, b, inputs, mistake):
 def table(question, conventions, mistake):
     problem, values = question["data"], {}
     w, (b,) = exact(problem["w"]), exact([problem["b"]])
-    hidden = problem.get("hidden")
+    hidden, at_the_step = problem.get("hidden"), instead(mistake, mistake, rows_and_sides_swapped="sides_swapped")
     inputs = all_inputs(problem, len(hidden["W"][0] if hidden else w), mistake)
     if hidden:
         W = np.array([exact(row) for row in hidden["W"]])
         neurons = zip(W.T if mistake == "transposed" else W, exact(hidden["b"]), strict=True)
         sums = [weighted_sums(row, bias, inputs, mistake) for row, bias in neurons]
-        h = [[step(z, problem, conventions, mistake) for z in column] for column in sums]
+        h = [[step(z, problem, conventions, at_the_step) for z in column] for column in sums]
         values = {f"h{number}": column for number, column in enumerate(h, 1)}
         passed = instead(mistake, h, z_passed_on=sums, hidden_swapped=h[::-1], inputs_for_hidden=np.transpose(inputs))
         inputs = np.transpose(np.array(passed, object))
-    z = weighted_sums(w, b, inputs, mistake)
-    a = [step(each, problem, conventions, mistake) for each in z]
+    z = weighted_sums(instead(mistake, w, rows_and_weights_reversed=w[::-1]), b, inputs, mistake)
+    a = [step(each, problem, conventions, at_the_step) for each in z]
     name = name_of([each == 1 for each in a])
     if mistake == "and_or_confused":
         name = {"AND": "OR", "OR": "AND", "NAND": "NOR", "NOR": "NAND"}.get(name, name)
@@ -70,6 +70,8 @@ def boundary(problem, mistake):
         slope_of_weights=[(w2, w1), c, p],
         intercepts_swapped=[slope, p, c],
         weights_reversed=[(-w2, w1), p, c],
+        swapped_with_signs_kept=[(w2, w1), (b, w1), (b, w2)],
+        inverted_with_sign_kept=[(-w2, w1), (b, w2), (b, w1)],
         intercept_inverted=[slope, (-w2, b), (-w1, b)],
         not_divided=[(-w1, 1), (-b, 1), (-b, 1)],
         intercept_not_divided=[slope, (-b, 1), p],

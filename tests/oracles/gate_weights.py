@@ -9,7 +9,7 @@ from oracles.perceptron import exact, step
 def all_inputs(problem, width, mistake=None):
     off = -1 if problem.get("activation") == "sign" else 0
     rows = [exact(row) for row in product((instead(mistake, off, other_logic_levels=-1 - off), 1), repeat=width)]
-    return rows[::-1] if mistake == "rows_reversed" else rows
+    return rows[::-1] if mistake in ("rows_reversed", "rows_and_weights_reversed", "rows_and_sides_swapped") else rows
 
 
 def neuron_of(answer, problem, conventions):
@@ -70,6 +70,14 @@ def shows(mistake, answer, key, problem, conventions):
             return is_neuron([-right_w[0], *right_w[1:]])
         case "last_sign_reversed":
             return is_neuron([*right_w[:-1], -right_w[-1]])
+        case "first_sign_and_bias":
+            return is_neuron([-right_w[0], *right_w[1:]], -right_b)
+        case "last_sign_and_bias":
+            return is_neuron([*right_w[:-1], -right_w[-1]], -right_b)
+        case "small_and_reversed":
+            return is_neuron(-scale * right_w) and scale < 1
+        case "small_and_last_reversed":
+            return is_neuron([*scale * right_w[:-1], -scale * right_w[-1]]) and scale < 1
         case "weights_swapped":
             return is_neuron(right_w[::-1])
         case "input_ignored":

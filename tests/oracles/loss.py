@@ -12,6 +12,8 @@ def loss(name, outputs, targets, mistake=None):
         targets = targets[::-1]
     pairs = [(a, mpf(str(y))) for a, y in zip(outputs, targets, strict=True)]
     name = instead(mistake, name, squared_error_used="squared", binary_used="binary_cross_entropy")
+    if mistake == "mean_of_the_rest":
+        pairs = pairs[:-1]
     kept = pairs[:-1] if mistake == "last_output_left_out" else pairs
     n = len(pairs)
     if name.endswith("squared"):
@@ -56,6 +58,10 @@ def cross_entropy(pairs, binary, mistake):
             terms = [(max(a for a, y in pairs if y == 0), 1)]
         case "labels_swapped":
             terms = [(1 - p, weight) for p, weight in ones + zeros]
+        case "entropy_taken":
+            terms = [(p, p) for a, _ in pairs for p in ([a, 1 - a] if binary else [a])]
+        case "weighted_by_itself":
+            terms = [(p, p * weight) for p, weight in ones + zeros]
         case _:
             terms = ones + zeros
     if mistake == "log_skipped":

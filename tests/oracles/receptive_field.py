@@ -17,11 +17,14 @@ def mistaken(layers, mistake):
         layers = [each for each in layers if not each[-1]]
     if mistake == "wrong_direction":
         return pixels(layers[::-1])
+    twofold = instead(
+        mistake, None, own_stride_and_overlap="own_stride_used", last_stride_and_overlap="last_stride_only"
+    )
     field, kernels = 1, [each[0] for each in layers]
     for index, (k, s, p, d, pooling) in enumerate(layers):
         before = [each[1] for each in layers[:index]] or [1]
         jump = instead(
-            mistake,
+            twofold or mistake,
             prod(before),
             stride_ignored=1,
             own_stride_used=prod(before) * s,
@@ -30,7 +33,7 @@ def mistaken(layers, mistake):
         )
         span = d * k - d + 1
         span = instead(
-            mistake,
+            "overlap_forgotten" if twofold else mistake,
             span,
             dilation_ignored=k,
             dilation_times_kernel=d * k,

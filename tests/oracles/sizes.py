@@ -27,6 +27,8 @@ def side(n, k, s, p, d=1, mistake=None):
         not_floored=Fraction(room, s) + 1,
         rounded_up=ceil(Fraction(room, s)) + 1,
         first_position_missed=room // s,
+        stride_and_padding_ignored=n - span + 1,
+        tiled_without_padding=n // span,
         one_added_before_dividing=(room + 1) // s,
         padding_after_stride=room // s + 2 * p + 1,
     )

@@ -34,6 +34,8 @@ GIVEN = {
     "neuron": [AT_THE_JUMP],
     "attention": [{"family": "attention", "Q": [1, 2], "K": [[2, 1], [1, 1]], "scaled": False}],
     "augmented": [AT_THE_JUMP | {"family": "augmented"}],
+    # One more column could be plain arithmetic, so a drawn question seldom names it.
+    "parameters": [{"family": "parameters", "inputs": 4, "neurons": [7, 2], "find": "shapes", "layer": 1}],
     "layer": [{"x": [2, 3], "layers": [{"W": [[2, -1], [1, 4]], "b": [-1, 2], "activation": "sign"}]}],
 }
 

@@ -12,11 +12,11 @@ from qbank.maths.work import Mistake, Values, Work
 from qbank.networks import cross_entropies, deltas, descent, losses, squared_errors, sums
 from qbank.networks import settings as shared
 from qbank.networks.activations import bends
-from qbank.networks.deltas import ERROR_REVERSED, SLOPE_OF_Z, output_delta, partials, through_activation
+from qbank.networks.deltas import SLOPE_OF_Z, output_delta, partials, through_activation
 from qbank.networks.descent import bias_gradient, descend, weight_gradient
 from qbank.networks.levels import TENTHS, Level
 from qbank.networks.names import names_of
-from qbank.networks.training import STEEP, Plan, Training, extended, plan_of
+from qbank.networks.training import STEEP, Training, TrainingPlan, extended, plan_of
 from qbank.questions.calculation import Wording
 from qbank.questions.family import Unsuited, pick
 from qbank.questions.network import Problem
@@ -66,6 +66,11 @@ Z_FOR_INPUT = Mistake(
     "$<z>$ in place of $<a>$ in a gradient",
     "That is what you get with the previous layer's $<z>$. What crosses a weight is that layer's output, $<a>$.",
 )
+PATHS_AND_PRODUCT_REVERSED = Mistake(
+    "paths_and_product_reversed",
+    "outgoing weights and outer product both reversed",
+    "That is what you get if a hidden layer takes its outgoing weights in reverse, and its gradient is transposed.",
+)
 
 MOST_LAYERS = 4  # each has up to five parts, and parts are lettered
 
@@ -89,13 +94,14 @@ class Backprop(Training):
     )
     answers = ("number", "written", "choice")
     borrows = (
-        *(descent.RATE_LEFT_OUT, descent.GRADIENT_ADDED, deltas.STOPPED_AT_OUTPUT, squared_errors.HALF_LOST),
-        *(losses.HALF_ADDED, deltas.SLOPE_TWICE, deltas.ACTIVATED_TWICE, deltas.OUTPUT_AS_SLOPE),
-        *(descent.INPUT_LEFT_OUT, deltas.TARGET_LEFT_OUT, descent.BIAS_NOT_UPDATED),
-        *(cross_entropies.LOG_TEN, sums.BIAS_DROPPED, sums.TRANSPOSED),
+        *(deltas.ERROR_REVERSED, descent.RATE_LEFT_OUT, descent.GRADIENT_ADDED, deltas.STOPPED_AT_OUTPUT),
+        *(squared_errors.HALF_LOST, losses.HALF_ADDED, deltas.SLOPE_TWICE, deltas.ACTIVATED_TWICE),
+        *(deltas.OUTPUT_AS_SLOPE, descent.INPUT_LEFT_OUT, deltas.TARGET_LEFT_OUT, descent.BIAS_NOT_UPDATED),
+        *(descent.WEIGHT_FOR_INPUT, descent.INPUTS_REVERSED, deltas.LOSS_FOR_ERROR, deltas.SIGMOID_SLOPE_USED),
+        *(cross_entropies.LOG_TEN, sums.BIAS_DROPPED, sums.BIAS_PER_INPUT, sums.TRANSPOSED),
     )
 
-    def plan(self, spec: Spec, rng: Generator) -> Plan:
+    def plan(self, spec: Spec, rng: Generator) -> TrainingPlan:
         if len(shared.NEURONS(spec)) == 1 or len(shared.NEURONS(spec)) > MOST_LAYERS:
             raise Unsuited(f"a backprop question has 2 to {MOST_LAYERS} layers. Give the neurons of each, such as 2,1.")
         level, (inputs, *neurons) = LEVELS[spec.level], SIZES[spec.level]
@@ -123,7 +129,9 @@ class Backprop(Training):
             x = work.carried(f"a[{number - 1}]") if number > 1 else work.array(problem.x)
             if number > 1 and work.slips(Z_FOR_INPUT, ahead=1):
                 x = work.carried(f"z[{number - 1}]")
-            if len(delta) == len(x) > 1 and work.slips(OUTER_PRODUCT_REVERSED, ahead=1):
+            hidden, square = number < len(problem.layers), len(delta) == len(x) > 1
+            twice = hidden and square and work.slips(PATHS_AND_PRODUCT_REVERSED, ahead=1)
+            if twice or (square and work.slips(OUTER_PRODUCT_REVERSED, ahead=1)):
                 dW = weight_gradient(problem, number, x, delta, work)
             else:
                 dW = weight_gradient(problem, number, delta, x, work)
@@ -134,7 +142,7 @@ class Backprop(Training):
             descend(problem, number, dW, db, work)
 
     def featured(self, problem: Problem) -> dict[str, float]:
-        return {ERROR_REVERSED.name: 0.08, SLOPE_OF_Z.name: 0.25}
+        return {SLOPE_OF_Z.name: 0.25}
 
     def wording(self, problem: Problem, values: Values, notation: Notation) -> Wording:
         deep, course = len(problem.layers) > 1, notation.conventions
@@ -175,6 +183,7 @@ def _hidden_delta(problem: Problem, number: int, delta: Array, dW: Array, work: 
             UPDATED_WEIGHTS_USED: lr > 0 and (lambda: (W - lr * dW).T @ delta),
             BACK_TRANSPOSED: len(a) == len(delta) > 1 and (lambda: W @ delta),
             PATHS_SWAPPED: len(a) > 1 and (lambda: W.T[::-1] @ delta),
+            PATHS_AND_PRODUCT_REVERSED: len(a) == len(hidden.W[0]) > 1 and (lambda: W.T[::-1] @ delta),
             WEIGHTS_LEFT_OUT: lambda: work.array([delta.sum()] * len(a)),
             ONE_PATH_ONLY: len(delta) > 1 and (lambda: W[0] * delta[0]),
         },

@@ -22,11 +22,10 @@ from qbank.maths.work import Values, Work
 from qbank.networks import activations, cross_entropies, losses, squared_errors
 from qbank.networks import settings as shared
 from qbank.networks.activations import ACTIVATIONS, activate, smooth, softmax
-from qbank.networks.cross_entropies import CROSS_ENTROPIES, LOG_TEN, MINUS_LOST
+from qbank.networks.cross_entropies import CROSS_ENTROPIES
 from qbank.networks.given import checked_activation
 from qbank.networks.losses import LOSSES, check_loss, loss, loss_formula, one_hot, squared_loss, two_valued
 from qbank.networks.names import LayerNames, layer_names
-from qbank.networks.squared_errors import HALF_LOST, SUM_FOR_MEAN
 from qbank.networks.wording import activation_phrase
 from qbank.questions.calculation import Calculation, Redraw, Wording
 from qbank.questions.family import Unsuited
@@ -69,7 +68,7 @@ class Outputs(Struct, frozen=True, omit_defaults=True):
 
 
 @dataclass(frozen=True)
-class Plan:
+class LossPlan:
     loss: Loss
     activation: str
     outputs: int
@@ -77,7 +76,7 @@ class Plan:
     targets: Numbers | None  # None where they are classes
 
 
-class LossValue(Calculation[Plan, Outputs]):
+class LossValue(Calculation[LossPlan, Outputs]):
     name = "loss"
     summary = "squared errors and cross-entropies, from outputs or from logits"
     settings = (shared.ACTIVATION, shared.INPUTS, shared.NEURONS, *shared.OF_INPUTS)
@@ -91,7 +90,7 @@ class LossValue(Calculation[Plan, Outputs]):
         *(smooth.EXPONENT_SIGN, softmax.NO_EXPONENTIALS, softmax.NEGATED_LOGITS),
     )
 
-    def plan(self, spec: Spec, rng: Generator) -> Plan:
+    def plan(self, spec: Spec, rng: Generator) -> LossPlan:
         outputs = shared.NEURONS(spec)[-1] if shared.NEURONS(spec) else shared.INPUTS(spec) or OUTPUTS[spec.level]
         variant, activation = self._variant_and_activation(spec, outputs, rng)
         name = squared_loss(spec) if variant == "squared_error" else cast(Loss, variant.removeprefix("softmax_"))
@@ -107,7 +106,7 @@ class LossValue(Calculation[Plan, Outputs]):
             numbers = (Numbers("0.1", "2.9", 1), Numbers("-2.9", "2.9", 1), Numbers("-1.99", "1.99", 2))[grade]
             targets = (Numbers(1, 3, factor=False), Numbers(-2, 3, factor=False), Numbers("-1.9", "1.9", 1))[grade]
         numbers = shared.as_inputs(numbers, spec, "logits" if activation else "outputs")
-        return Plan(name, activation, outputs, numbers, targets)
+        return LossPlan(name, activation, outputs, numbers, targets)
 
     def _variant_and_activation(self, spec: Spec, outputs: int, rng: Generator) -> tuple[str, str]:
         if not shared.ACTIVATION(spec):
@@ -123,7 +122,7 @@ class LossValue(Calculation[Plan, Outputs]):
             )
         return pairs[rng.integers(len(pairs))]
 
-    def draw(self, plan: Plan, rng: Generator) -> Outputs:
+    def draw(self, plan: LossPlan, rng: Generator) -> Outputs:
         classes = plan.loss == "cross_entropy" or plan.activation == "softmax"
         if classes and not plan.activation:
             values = _shares(plan.outputs, plan.numbers, rng)
@@ -133,6 +132,9 @@ class LossValue(Calculation[Plan, Outputs]):
             raise Redraw("the outputs repeat")
         if plan.targets:
             target = plan.targets.draw(plan.outputs, rng)
+        elif classes and rng.random() < 0.4:
+            # The network is often right. If it were not, nearly every mistake would give less than the key.
+            target = tuple(Decimal(j == values.index(max(values))) for j in range(plan.outputs))
         else:
             target = one_hot(plan.outputs, rng) if classes else two_valued(0, plan.outputs, rng)
         if plan.activation:
@@ -183,9 +185,6 @@ class LossValue(Calculation[Plan, Outputs]):
         """Within what the draw allows of a key."""
         (value,), least = values["loss"], _least_probability(len(problem.target))
         return value >= SMALLEST and (problem.loss != "cross_entropy" or value <= -ln(least))
-
-    def featured(self, problem: Outputs) -> dict[str, float]:
-        return {each.name: 0.08 for each in (LOG_TEN, SUM_FOR_MEAN, HALF_LOST, MINUS_LOST)}  # multiples of the key
 
     def wording(self, problem: Outputs, values: Values, notation: Notation) -> Wording:
         names, stated, n = problem.names(notation), LOSSES[problem.loss], len(problem.target)

@@ -100,14 +100,14 @@ INPUTS = {"easy": (1, 30), "medium": (-12, 15), "hard": (-40, 40)}
 
 
 @dataclass(frozen=True)
-class Plan:
+class PoolingPlan:
     shape: tuple[int, int]
     window: Window
     pool: Pool
     x: Numbers
 
 
-class Pooling(Calculation[Plan, Scan]):
+class Pooling(Calculation[PoolingPlan, Scan]):
     variants = ("pooling",)
     settings = (SIZE, KERNEL_SIZE, STRIDE, POOL, *OF_INPUTS)
     problem_type = Scan
@@ -116,15 +116,15 @@ class Pooling(Calculation[Plan, Scan]):
     def takes(self, data: Mapping[str, Any]) -> bool:
         return data.get("x") not in (None, [], ()) and bool(data.get("pool"))
 
-    def plan(self, spec: Spec, rng: Generator) -> Plan:
+    def plan(self, spec: Spec, rng: Generator) -> PoolingPlan:
         if (k := KERNEL_SIZE(spec) or 2) == 1:
             raise Unsuited("a pooling window of one cell pools nothing. Make kernel_size 2 or more.")
         window = Window((k, k), STRIDE(spec) or k)
         pool = POOL(spec) or ("max" if spec.level == "easy" or rng.integers(2) else "average")
         x = as_inputs(Numbers(*INPUTS[spec.level], factor=False), spec)
-        return Plan(_scan.input_shape(window, spec), window, pool, x)
+        return PoolingPlan(_scan.input_shape(window, spec), window, pool, x)
 
-    def draw(self, plan: Plan, rng: Generator) -> Scan:
+    def draw(self, plan: PoolingPlan, rng: Generator) -> Scan:
         x = _scan.matrix(plan.x, plan.shape, rng)
         return Scan(x, kernel_size=plan.window.size[:1], pool=plan.pool, stride=plan.window.stride)
 
@@ -134,7 +134,7 @@ class Pooling(Calculation[Plan, Scan]):
             raise Redraw("the outputs repeat or come to 0")
 
     def featured(self, problem: Scan) -> dict[str, float]:
-        return {STRIDE_IGNORED.name: 0.2, DIVIDED_BY_SIDE.name: 0.08}
+        return {STRIDE_IGNORED.name: 0.2}
 
     def believable(self, problem: Scan, values: Values) -> bool:
         x, y = set(chain(*problem.x)), set(values["y"])

@@ -83,13 +83,23 @@ PADDING_NARROWS = Mistake(
     "padding taken off the field",
     "That is what you get if each window is narrowed by $2p$. Padding moves the field, and does not change its size.",
 )
+OWN_STRIDE_AND_OVERLAP = Mistake(
+    "own_stride_and_overlap",
+    "a layer's own stride used, and $k$ for $k - 1$",
+    "That is what you get if a layer's own stride spaces its inputs, and each layer after the first adds $k$ jumps.",
+)
+LAST_STRIDE_AND_OVERLAP = Mistake(
+    "last_stride_and_overlap",
+    "only the stride before used, and $k$ for $k - 1$",
+    "That is what you get if the jump is the stride of the layer before, and each layer after the first adds $k$.",
+)
 
 MOST_LAYERS, MOST_CELLS, MOST_FIELD = 24, 100, 1_000_000
 # c is a convolution, d a dilated one, and p pooling. The first convolution has a stride.
 STACKS = {"easy": "ccc", "medium": "cpcc", "hard": "cpdpc"}
 
 
-class Layer(Struct, frozen=True, omit_defaults=True, gc=False):
+class WindowLayer(Struct, frozen=True, omit_defaults=True, gc=False):
     kernel_size: int
     pool: Pool | None = None
     stride: int | None = None  # 1, or for pooling the window's size
@@ -102,7 +112,7 @@ class Layer(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 class Layers(Struct, frozen=True, omit_defaults=True, gc=False):
-    layers: tuple[Layer, ...]
+    layers: tuple[WindowLayer, ...]
 
 
 @dataclass(frozen=True)
@@ -114,10 +124,10 @@ class Choices:
     dilations: tuple[int, ...] = (1,)
     pool: Pool | None = None
 
-    def draw(self, rng: Generator) -> Layer:
+    def draw(self, rng: Generator) -> WindowLayer:
         k = pick(self.kernels, rng)
         padding = 0 if self.pool else int(rng.integers(1, k // 2 + 1))
-        return Layer(k, self.pool, pick(self.strides, rng), padding, pick(self.dilations, rng))
+        return WindowLayer(k, self.pool, pick(self.strides, rng), padding, pick(self.dilations, rng))
 
 
 class ReceptiveField(Calculation[tuple[Choices, ...], Layers]):
@@ -207,15 +217,15 @@ class ReceptiveField(Calculation[tuple[Choices, ...], Layers]):
         return Wording(stem, stem, (Paragraph(why), Equations(rules)), cue)
 
 
-def _through(layer: Layer, number: int, r: Decimal, j: Decimal, work: Work) -> tuple[Decimal, Decimal]:
+def _through(layer: WindowLayer, number: int, r: Decimal, j: Decimal, work: Work) -> tuple[Decimal, Decimal]:
     """The field and the jump after a layer, from those before it."""
     k, s, p, d = map(work.number, (layer.kernel_size, layer.step, layer.padding, layer.dilation))
+    overlap = number > 1 and any(map(work.slips, (OVERLAP_FORGOTTEN, OWN_STRIDE_AND_OVERLAP, LAST_STRIDE_AND_OVERLAP)))
     gaps = work.unless(
-        d * (k - 1) if d > 1 else k - 1,
+        d * k if overlap else d * (k - 1) if d > 1 else k - 1,
         {
             DILATION_IGNORED: d > 1 and k > 1 and (lambda: k - 1),
             DILATION_TIMES_KERNEL: d > 1 and (lambda: d * k - 1),
-            OVERLAP_FORGOTTEN: number > 1 and (lambda: d * k),
             ONE_SIDE_GROWN: lambda: d * (k // 2),
             PADDING_WIDENS: p > 0 and (lambda: d * (k - 1) + 2 * p),
             PADDING_NARROWS: p > 0 and (lambda: d * (k - 1) - 2 * p),
@@ -226,10 +236,13 @@ def _through(layer: Layer, number: int, r: Decimal, j: Decimal, work: Work) -> t
         {
             STRIDE_IGNORED: j > 1 and (lambda: r + gaps),
             OWN_STRIDE_USED: s > 1 and (lambda: r + gaps * j * s),
+            OWN_STRIDE_AND_OVERLAP: s > 1 and (lambda: r + gaps * j * s),
             POOLING_WINDOW_LEFT_OUT: layer.pool is not None and (lambda: r),
             KERNELS_ADDED: lambda: k if number == 1 else r + k,
             KERNELS_MULTIPLIED: lambda: r * k,
             WRONG_DIRECTION: lambda: (r - 1) * s + gaps + 1,
         },
     )
-    return field, work.unless(j * s, {LAST_STRIDE_ONLY: lambda: s, STRIDES_ADDED: number > 1 and (lambda: j + s)})
+    if number > 1 and (work.slips(LAST_STRIDE_ONLY) or work.slips(LAST_STRIDE_AND_OVERLAP)):
+        return field, s
+    return field, j + s if number > 1 and work.slips(STRIDES_ADDED) else j * s

@@ -44,23 +44,33 @@ PADDING_AFTER_STRIDE = Mistake(
     "padding added after dividing",
     "That is what you get if the padding is added after dividing by the stride. It is part of the input.",
 )
+STRIDE_AND_PADDING_IGNORED = Mistake(
+    "stride_and_padding_ignored",
+    "stride and padding ignored",
+    "That is what you get from $n - k + 1$, which holds only with a stride of 1 and no padding.",
+)
+TILED_WITHOUT_PADDING = Mistake(
+    "tiled_without_padding",
+    "input divided by the window size",
+    "That is what you get from $n / k$, which holds only if the window moves by its own size and there is no padding.",
+)
 
 LEAST_SIDE, SIDES = 36, 94  # a drawn side is one of so many lengths
 
 
 @dataclass(frozen=True)
-class Plan:
+class SizePlan:
     windows: tuple[Window, ...]  # one, unless the size is set and the versions must differ in this
     size: tuple[int, ...]
 
 
-class OutputSize(Calculation[Plan, Scan]):
+class OutputSize(Calculation[SizePlan, Scan]):
     variants = ("size",)
     settings = (SIZE, KERNEL_SIZE, STRIDE, PADDING, DILATION)
     problem_type = Scan
     mistakes = (*windows.MISTAKES, *declared(globals()))  # the shared ones are the commoner
 
-    def plan(self, spec: Spec, rng: Generator) -> Plan:
+    def plan(self, spec: Spec, rng: Generator) -> SizePlan:
         choices = [
             Window((k, k), s, p, d)
             for k in allowed(KERNEL_SIZE, spec, (3, 5, 7, 9, 11))
@@ -73,9 +83,9 @@ class OutputSize(Calculation[Plan, Scan]):
             raise Unsuited(
                 "the output would be the size of the input, which could be copied. Change padding or stride."
             )
-        return Plan(tuple(choices) if SIZE(spec) else (pick(choices, rng),), SIZE(spec))
+        return SizePlan(tuple(choices) if SIZE(spec) else (pick(choices, rng),), SIZE(spec))
 
-    def draw(self, plan: Plan, rng: Generator) -> Scan:
+    def draw(self, plan: SizePlan, rng: Generator) -> Scan:
         window = pick(plan.windows, rng)
         # Not square: a mistake of method then spoils both sides, where one of arithmetic spoils one.
         size = plan.size or tuple((max(LEAST_SIDE, window.span[0]) + rng.choice(SIDES, 2, replace=False)).tolist())
@@ -93,7 +103,7 @@ class OutputSize(Calculation[Plan, Scan]):
         )
 
     def featured(self, problem: Scan) -> dict[str, float]:
-        return {windows.STRIDE_IGNORED.name: 0.2, windows.ONE_SIDE_PADDED.name: 0.1}
+        return {windows.ONE_SIDE_PADDED.name: 0.1}
 
     def believable(self, problem: Scan, values: Values) -> bool:
         return not any(side % 1 for side in values["size"])
@@ -121,18 +131,17 @@ class OutputSize(Calculation[Plan, Scan]):
             n = let("padded", (windows.padded(side, p, work) for side in n))
         work.step("Count the window's moves, rounding down.")
         remainder = any(room % window.stride for room in window.room(problem.shape))
-        moves = let(
-            "moves",
-            work.unless(
-                [windows.moves(*sides, s, work) for sides in zip(n, k, strict=True)],
-                {
-                    NOT_FLOORED: remainder and (lambda: list((n - k) / s)),
-                    ONE_ADDED_BEFORE_DIVIDING: s > 1
-                    and min(n - k) + 1 >= s
-                    and (lambda: list(floor((n - k + 1) / s) - 1)),
-                },
-            ),
+        fits_unpadded = p > 0 and min(n - k) >= 2 * p
+        moves = work.unless(
+            [windows.moves(*sides, s, work) for sides in zip(n, k, strict=True)],
+            {
+                NOT_FLOORED: remainder and (lambda: list((n - k) / s)),
+                ONE_ADDED_BEFORE_DIVIDING: 1 < s <= min(n - k) + 1 and (lambda: list(floor((n - k + 1) / s) - 1)),
+                STRIDE_AND_PADDING_IGNORED: fits_unpadded and s > 1 and (lambda: list(n - 2 * p - k)),
+                TILED_WITHOUT_PADDING: fits_unpadded and (lambda: list(floor((n - 2 * p) / k) - 1)),
+            },
         )
+        moves = list(let("moves", moves))
         work.step("Add 1 for its first position.")
         work.result("size", let("out", (windows.positions(each + late if late else each, work) for each in moves)))
 

@@ -85,7 +85,7 @@ LEVELS = {"easy": (2, 1, 0, Numbers(2, 7)), "medium": (2, 2, 0, Numbers(-4, 6)),
 
 
 @dataclass(frozen=True)
-class Plan:
+class ConvolutionPlan:
     shape: tuple[int, int]
     window: Window
     x: Numbers
@@ -93,7 +93,7 @@ class Plan:
     b: Numbers | None
 
 
-class Convolution(Calculation[Plan, Scan]):
+class Convolution(Calculation[ConvolutionPlan, Scan]):
     variants = ("values",)
     settings = (SIZE, KERNEL_SIZE, STRIDE, PADDING, DILATION, *OF_INPUTS, *OF_WEIGHTS)
     problem_type = Scan
@@ -102,7 +102,7 @@ class Convolution(Calculation[Plan, Scan]):
     def takes(self, data: Mapping[str, Any]) -> bool:
         return data.get("x") not in (None, [], ()) and not data.get("pool")
 
-    def plan(self, spec: Spec, rng: Generator) -> Plan:
+    def plan(self, spec: Spec, rng: Generator) -> ConvolutionPlan:
         k, s, p, x = LEVELS[spec.level]
         k = KERNEL_SIZE(spec) or k
         (p,) = allowed(PADDING, spec, [min(p, k - 1)])
@@ -110,9 +110,11 @@ class Convolution(Calculation[Plan, Scan]):
             raise Unsuited("a window could hold nothing but padding. Make padding less than kernel_size.")
         window = Window((k, k), STRIDE(spec) or s, p, DILATION(spec) or 1)
         b = None if spec.level == "easy" else as_biases(Numbers(-9, 9, factor=False), spec)
-        return Plan(_scan.input_shape(window, spec), window, as_inputs(x, spec), as_weights(Numbers(-3, 4), spec), b)
+        return ConvolutionPlan(
+            _scan.input_shape(window, spec), window, as_inputs(x, spec), as_weights(Numbers(-3, 4), spec), b
+        )
 
-    def draw(self, plan: Plan, rng: Generator) -> Scan:
+    def draw(self, plan: ConvolutionPlan, rng: Generator) -> Scan:
         window = plan.window
         x, kernel = _scan.matrix(plan.x, plan.shape, rng), _scan.matrix(plan.kernel, window.size, rng)
         if len(kernel) > 1 and kernel in (tuple(zip(*kernel, strict=True)), tuple(row[::-1] for row in kernel[::-1])):

@@ -12,7 +12,7 @@ from qbank.content.language import _
 from qbank.core.errors import QbankError
 from qbank.core.numbers import ONE, ZERO, Vector
 from qbank.families.design.gate import neuron
-from qbank.families.design.gate.neuron import GATE, Gate, Plan, point
+from qbank.families.design.gate.neuron import GATE, Gate, GatePlan, point
 from qbank.families.design.gate.plane import REACH, furthest_intercept, plane
 from qbank.maths.arrays import array
 from qbank.maths.notation import Notation
@@ -91,6 +91,16 @@ BOUNDARY_AT_ONE = Mistake(
     "boundary placed at $<z> = 1$",
     "That is what you get from the line where $<z> = 1$. The output changes where $<z> = 0$.",
 )
+SWAPPED_WITH_SIGNS_KEPT = Mistake(
+    "swapped_with_signs_kept",
+    "weights swapped, and signs kept on changing sides",
+    "That is what you get if the weights change places and both terms keep their signs across the equals sign.",
+)
+INVERTED_WITH_SIGN_KEPT = Mistake(
+    "inverted_with_sign_kept",
+    "slope upside down, and sign of the intercept lost",
+    "That is what you get if the slope is $-w_{2}/w_{1}$ and the <bias> term keeps its sign across the equals sign.",
+)
 
 
 class Boundary(Gate, frozen=True):
@@ -103,18 +113,18 @@ class Boundary(Gate, frozen=True):
         return 2
 
 
-class DecisionBoundary(Calculation[Plan, Boundary]):
+class DecisionBoundary(Calculation[GatePlan, Boundary]):
     variants = ("boundary",)
     settings = (GATE, ACTIVATION, INPUTS, *OF_WEIGHTS)
     problem_type = Boundary
 
-    def plan(self, spec: Spec, rng: Generator) -> Plan:
+    def plan(self, spec: Spec, rng: Generator) -> GatePlan:
         plan = neuron.planned(spec, rng, 2, spec.level == "easy", "sign" if spec.level == "hard" else "step")
         if plan.inputs != 2:
             raise Unsuited("a gate has just 2 inputs where its boundary is drawn.")
         return replace(plan, truths=neuron.for_one_neuron(2, spec))
 
-    def draw(self, plan: Plan, rng: Generator) -> Boundary:
+    def draw(self, plan: GatePlan, rng: Generator) -> Boundary:
         w, b = neuron.draw_neuron(pick(plan.truths, rng), plan, rng)
         if furthest_intercept(w, b) > REACH:
             raise Redraw("the boundary meets an axis outside the picture")
@@ -135,7 +145,9 @@ class DecisionBoundary(Calculation[Plan, Boundary]):
         work.state(lambda: f"{linear_tex((*problem.w, problem.b), ('x_{1}', 'x_{2}', ''))} = 0")
         level = work.unless(ZERO, {BOUNDARY_AT_ONE: lambda: ONE, BOUNDARY_AT_HALF: lambda: ONE / 2})
         right = work.number(level - work.unless(problem.b, {BIAS_DROPPED: lambda: ZERO}))
-        w1, w2 = work.given(work.unless(problem.w, {WEIGHTS_REVERSED: lambda: problem.w[::-1]}))
+        swapped = all(problem.w) and work.slips(SWAPPED_WITH_SIGNS_KEPT)
+        inverted = all(problem.w) and work.slips(INVERTED_WITH_SIGN_KEPT, ahead=1)
+        w1, w2 = work.given(problem.w[::-1] if swapped or work.slips(WEIGHTS_REVERSED) else problem.w)
 
         def divided(value: Decimal, w: Decimal) -> Decimal:
             return work.unless(value / w, {NOT_DIVIDED: lambda: value, MULTIPLIED_NOT_DIVIDED: lambda: value * w})
@@ -147,11 +159,13 @@ class DecisionBoundary(Calculation[Plan, Boundary]):
         if problem.w[1]:
             work.step("Move the other terms across.")
             work.state(lambda: f"{linear_tex([w2], ['x_{2}'])} = {linear_tex((-w1, right), ('x_{1}', ''))}")
-            across = w1 if work.slips(SLOPE_SIGN_LOST) or work.slips(BOTH_SIGNS_LOST) else Decimal(-w1)
-            if work.slips(INTERCEPT_SIGN_LOST) or work.slips(BOTH_SIGNS_LOST):
+            both_kept = swapped or work.slips(BOTH_SIGNS_LOST)
+            across = w1 if both_kept or work.slips(SLOPE_SIGN_LOST) else Decimal(-w1)
+            if both_kept or inverted or work.slips(INTERCEPT_SIGN_LOST):
                 right = -right
             work.step("Divide by $w_{2}$ for the slope.")
-            m = work.unless(divided(across, w2), {SLOPE_INVERTED: lambda: -w2 / w1, SLOPE_OF_WEIGHTS: lambda: w2 / w1})
+            m = -w2 / w1 if inverted or work.slips(SLOPE_INVERTED) else divided(across, w2)
+            m = work.unless(m, {SLOPE_OF_WEIGHTS: lambda: w2 / w1})
             work.result("slope", work.let("m", m))
             work.step("Divide by $w_{2}$ for the intercept.")
             c = work.unless(intercept(w2, w1), {INTERCEPT_NOT_DIVIDED: lambda: right})
@@ -164,8 +178,9 @@ class DecisionBoundary(Calculation[Plan, Boundary]):
             _sketch(problem, work)
 
     def believable(self, problem: Boundary, values: Values) -> bool:
-        """A drawn line misses the origin, and meets the axis inside the picture."""
-        return all(0 < abs(c) <= REACH for c in values.get("intercept", ()))
+        """A drawn line misses the origin, meets the axis inside the picture, and passes between the inputs."""
+        m, c = (values.get(name, (ONE,))[0] for name in ("slope", "intercept"))
+        return 0 < abs(c) <= REACH and (problem.activation == "sign" or m > 0 or c > 0)
 
     def parts(self, problem: Boundary, kind: AnswerKind, notation: Notation) -> tuple[Part, ...]:
         line = (Part("slope", "m", _("the slope")), Part("intercept", "c", _("the intercept"))) if problem.w[1] else ()

@@ -17,7 +17,7 @@ from qbank.core.errors import QbankError
 from qbank.core.numbers import ONE, ZERO, Vector, plain
 from qbank.families.design.gate import logic, neuron
 from qbank.families.design.gate.logic import GATES, Truth, named_gates, simplest_weights
-from qbank.families.design.gate.neuron import GATE, MOST_INPUTS, Gate, Plan, in_each_row, point, table
+from qbank.families.design.gate.neuron import GATE, MOST_INPUTS, Gate, GatePlan, in_each_row, point, table
 from qbank.maths.arrays import Array, array
 from qbank.maths.notation import Notation, symbol
 from qbank.maths.work import Mistake, Values, Work, declared
@@ -101,7 +101,7 @@ class Wanted(Gate, frozen=True):
         return f"{z} {TEX[self.relation(on, notation)]} 0"
 
 
-class Choosing(Calculation[Plan, Wanted]):
+class Choosing(Calculation[GatePlan, Wanted]):
     problem_type = Wanted
     result: str  # the name of the answer
 
@@ -109,7 +109,7 @@ class Choosing(Calculation[Plan, Wanted]):
     def choose(self, pattern: Array, problem: Wanted, work: Work) -> tuple[Array, Decimal]:
         """Weights in the proportions of the pattern, and the bias."""
 
-    def plan(self, spec: Spec, rng: Generator) -> Plan:
+    def plan(self, spec: Spec, rng: Generator) -> GatePlan:
         plan = neuron.planned(spec, rng, 2 if spec.level == "easy" else 3, whole=False)
         n, truths = plan.inputs, neuron.for_one_neuron(plan.inputs, spec)
         if spec.level == "hard" and n > 2 and set(GATE(spec)) <= {"other"}:
@@ -118,7 +118,7 @@ class Choosing(Calculation[Plan, Wanted]):
             truths = tuple(truth for each in votes for truth in logic.by_vote(each, (n - 1, n)))
         return replace(plan, truths=truths)
 
-    def draw(self, plan: Plan, rng: Generator) -> Wanted:
+    def draw(self, plan: GatePlan, rng: Generator) -> Wanted:
         target = tuple(ONE if on else off_value(plan.activation) for on in pick(plan.truths, rng))
         return Wanted("weights", target=target, activation=plan.activation, at_zero=plan.at_zero)
 
@@ -154,11 +154,12 @@ class Choosing(Calculation[Plan, Wanted]):
         work.step("Write what each row needs.")
         work.state(lambda: map(problem.inequality, problem.X, problem.truth, repeat(names)))
         w, b = self.choose(pattern, problem, work)
+        lone_not = (w < 0) & (sum(w < 0) == 1)  # to reverse that weight is to ignore the NOT
         slips = {
             NEGATION_IGNORED: min(w) < 0 < max(w) and (lambda: abs(w)),
             WEIGHT_SIGNS_REVERSED: lambda: -w,
-            FIRST_SIGN_REVERSED: w[0] > 0 and len(w) > 1 and (lambda: array([-w[0], *w[1:]])),
-            LAST_SIGN_REVERSED: w[-1] > 0 and (lambda: array([*w[:-1], -w[-1]])),
+            FIRST_SIGN_REVERSED: len(w) > 1 and not lone_not[0] and (lambda: negated(w, 0)),
+            LAST_SIGN_REVERSED: len(w) > 1 and not lone_not[-1] and (lambda: negated(w, -1)),
             WEIGHTS_SWAPPED: len(w) > 2 and (lambda: w[::-1]),
             INPUT_IGNORED: len(w) > 1 and (lambda: array([*w[:-1], 0])),
         }
@@ -208,6 +209,12 @@ class Choosing(Calculation[Plan, Wanted]):
             cue=notation.cue("Signs first, then sizes, then check every row."),
             remark=_("Any other choice that passes every row is right too."),
         )
+
+
+def negated(w: Array, index: int) -> Array:
+    wrong = w.copy()
+    wrong[index] *= -1
+    return wrong
 
 
 def explain_sizes(pattern: Array, work: Work) -> None:

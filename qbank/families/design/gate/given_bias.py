@@ -10,9 +10,9 @@ from qbank.content.text import counted
 from qbank.core.errors import QbankError
 from qbank.core.numbers import ZERO, decimals, rounded
 from qbank.families.design.gate import choosing
-from qbank.families.design.gate.choosing import TEX, TIE_ON_WRONG_SIDE, Choosing, Wanted, explain_sizes
+from qbank.families.design.gate.choosing import TEX, TIE_ON_WRONG_SIDE, Choosing, Wanted, explain_sizes, negated
 from qbank.families.design.gate.logic import gap, gate_of
-from qbank.families.design.gate.neuron import GATE, Plan, first
+from qbank.families.design.gate.neuron import GATE, GatePlan, first
 from qbank.maths.arrays import Array, array
 from qbank.maths.work import Mistake, Values, Work
 from qbank.networks.settings import ACTIVATION, BIAS_RANGE, INPUTS, WEIGHT_DECIMALS
@@ -39,6 +39,16 @@ WEIGHTS_TOO_SMALL = Mistake(
     "That is what you get if the weights are too small for the <bias>, so that the inputs fail to outweigh it. Check "
     "every row.",
 )
+SMALL_AND_REVERSED = Mistake(
+    "small_and_reversed",
+    "weights too small, with their signs reversed",
+    "That is what you get if the weights are too small for the <bias> and have the wrong signs. Check every row.",
+)
+SMALL_AND_LAST_REVERSED = Mistake(
+    "small_and_last_reversed",
+    "weights too small, and the last has the wrong sign",
+    "That is what you get if the weights are too small for the <bias>, and the last has the wrong sign.",
+)
 
 # With two inputs, huge weights suit OR or NOR at any bias, and huge ones of opposite sign suit two of the four other
 # gates. These shares keep each such guess to 1 in 7.
@@ -51,7 +61,7 @@ class WeightsForBias(Choosing):
     borrows = choosing.MISTAKES
     result = "w"
 
-    def plan(self, spec: Spec, rng: Generator) -> Plan:
+    def plan(self, spec: Spec, rng: Generator) -> GatePlan:
         plan = super().plan(spec, rng)
         if ACTIVATION(spec) and "step" not in ACTIVATION(spec):
             raise Unsuited("given_bias questions use the step function. For sign, use the weights variant.")
@@ -59,7 +69,7 @@ class WeightsForBias(Choosing):
             plan = replace(plan, truths=tuple(each for each in plan.truths for _ in range(SHARES[gate_of(each)])))
         return replace(plan, activation="step", at_zero=spec.conventions.at_zero)
 
-    def draw(self, plan: Plan, rng: Generator) -> Wanted:
+    def draw(self, plan: GatePlan, rng: Generator) -> Wanted:
         problem = super().draw(plan, rng)
         biases = [b for b in plan.b.draw(12, rng) if (b > 0) == problem.truth[0] and abs(b) > 1]
         if plan.inputs == 2 and gate_of(problem.truth) in ("OR", "NOR"):
@@ -93,15 +103,19 @@ class WeightsForBias(Choosing):
         near, far = sorted((abs(off), abs(on)))
         edge = off if fires_at_zero(problem.at_zero, names) else on
         exact = bool(edge) and decimals(b / edge) <= decimals(b)  # once rounded, it would put no row on 0
+        small = rounded(abs(b) / (far + Decimal("0.5")), 1 if u % 1 or abs(b) < 3 else 0)
         slips = {
-            WEIGHTS_TOO_SMALL: lambda: rounded(abs(b) / (far + Decimal("0.5")), 1 if u % 1 or abs(b) < 3 else 0),
+            WEIGHTS_TOO_SMALL: lambda: small,
+            SMALL_AND_REVERSED: lambda: -small,
             WEIGHTS_TOO_LARGE: near > 0 and (lambda: 2 * u),
             TIE_ON_WRONG_SIDE: exact and (lambda: -b / edge),
         }
         w = pattern * Decimal(work.let("u", work.unless(u, slips)))
+        if len(w) > 1 and work.slips(SMALL_AND_LAST_REVERSED):
+            w = negated(pattern * small, -1)
         return work.let(problem.symbols, work.unless(w, {UNIT_WEIGHTS: lambda: array([k.compare(0) for k in w])})), b
 
-    def places(self, plan: Plan, spec: Spec) -> int:
+    def places(self, plan: GatePlan, spec: Spec) -> int:
         return max(spec.places, plan.b.decimals)
 
     def vet(self, problem: Wanted, values: Values, places: int) -> None:

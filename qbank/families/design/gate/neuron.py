@@ -74,7 +74,7 @@ def input_rows(inputs: int, low: Decimal) -> Array:
     return array([[ONE if bit else low for bit in row] for row in rows(inputs)])
 
 
-class Plan(Struct, frozen=True):
+class GatePlan(Struct, frozen=True):
     inputs: int
     w: Numbers
     b: Numbers
@@ -83,14 +83,14 @@ class Plan(Struct, frozen=True):
     truths: tuple[Truth, ...] = ()  # the functions to draw from, each as often as it is listed
 
 
-def planned(spec: Spec, rng: Generator, inputs: int, whole: bool, step: StepName = "step") -> Plan:
+def planned(spec: Spec, rng: Generator, inputs: int, whole: bool, step: StepName = "step") -> GatePlan:
     """A level's inputs, numbers and activation under the user's settings."""
     if ACTIVATION(spec) and not {"step", "sign"} & set(ACTIVATION(spec)):
         raise Unsuited("a gate's activation is step or sign.")
     if not 2 <= (inputs := INPUTS(spec) or inputs) <= MOST_INPUTS:
         raise Unsuited(f"a gate has 2 to {MOST_INPUTS} inputs.")
     w, b = WHOLE if whole or WEIGHT_DECIMALS(spec) == 0 else TENTHS
-    return Plan(inputs, as_weights(w, spec), as_biases(b, spec), *threshold.planned_step(spec, (step,), rng))
+    return GatePlan(inputs, as_weights(w, spec), as_biases(b, spec), *threshold.planned_step(spec, (step,), rng))
 
 
 def for_one_neuron(inputs: int, spec: Spec) -> tuple[Truth, ...]:
@@ -101,7 +101,7 @@ def for_one_neuron(inputs: int, spec: Spec) -> tuple[Truth, ...]:
     raise Unsuited("one neuron cannot compute XOR or XNOR. Use the table variant with 2 inputs.")
 
 
-def draw_neuron(truth: Truth, plan: Plan, rng: Generator, tie: bool = False) -> tuple[Vector, Decimal]:
+def draw_neuron(truth: Truth, plan: GatePlan, rng: Generator, tie: bool = False) -> tuple[Vector, Decimal]:
     """Weights of different sizes and a bias that compute this function. With `tie`, a row has z = 0 if b allows."""
     pool, w = plan.w.draw(16, rng), list[Decimal]()
     for sign in simplest_weights(truth):

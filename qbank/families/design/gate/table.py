@@ -17,7 +17,7 @@ from qbank.core.errors import QbankError
 from qbank.core.numbers import ONE, ZERO, Matrix, Vector
 from qbank.families.design.gate import neuron
 from qbank.families.design.gate.logic import GATES, Truth, by_vote, expression, gate_of, named_gates
-from qbank.families.design.gate.neuron import GATE, Gate, Plan, draw_neuron, in_each_row, input_rows, table
+from qbank.families.design.gate.neuron import GATE, Gate, GatePlan, draw_neuron, in_each_row, input_rows, table
 from qbank.maths.arrays import Array, array
 from qbank.maths.notation import Notation, symbol
 from qbank.maths.work import Mistake, Values, Work
@@ -75,6 +75,16 @@ INPUTS_FOR_HIDDEN = Mistake(
     "neurons.",
     skips=True,
 )
+ROWS_AND_WEIGHTS_REVERSED = Mistake(
+    "rows_and_weights_reversed",
+    "rows and weights both taken in reverse",
+    "That is what you get if the rows are taken from the bottom up, and the output neuron's weights in reverse too.",
+)
+ROWS_AND_SIDES_SWAPPED = Mistake(
+    "rows_and_sides_swapped",
+    "rows taken from the bottom up, and on and off swapped",
+    "That is what you get if the rows are taken from the bottom up, and a negative sum makes a neuron fire.",
+)
 
 CONFUSED_WITH = {"AND": "OR", "OR": "AND", "NAND": "NOR", "NOR": "NAND"}
 HOW_TO_TELL = {
@@ -126,7 +136,7 @@ def designs(inputs: int, hidden: bool) -> dict[str, list[tuple[Truth, ...]]]:
 
 
 class TablePlan(Struct, frozen=True):
-    neurons: Plan
+    neurons: GatePlan
     gates: tuple[str, ...]  # each as often as it is listed
     hidden: bool
     ties: bool  # half of the draws have a row with z = 0
@@ -172,13 +182,15 @@ class TruthTable(Calculation[TablePlan, Circuit]):
     def solve(self, problem: Circuit, work: Work) -> None:
         """The results are each hidden neuron's outputs `h1`, `h2`..., then `z`, `a` and the index of the `gate`."""
         w, columns, other = problem.w, dict[str, Array](), input_rows(problem.width, -1 - problem.low)
-        X = work.unless(problem.X, {ROWS_REVERSED: lambda: problem.X[::-1], OTHER_LOGIC_LEVELS: lambda: other}, ahead=1)
+        both_reversed = len(w) > 1 and work.slips(ROWS_AND_WEIGHTS_REVERSED, ahead=1)
+        upwards = both_reversed or work.slips(ROWS_REVERSED, ahead=1) or work.slips(ROWS_AND_SIDES_SWAPPED, ahead=1)
+        X = work.unless(problem.X[::-1] if upwards else problem.X, {OTHER_LOGIC_LEVELS: lambda: other}, ahead=1)
         if problem.hidden:
             X = _hidden_layer(X, problem.hidden, problem, columns, work)
 
         z_name, a_name = problem.symbols(work.notation)
         work.step("Output neuron: find the sum in each row." if columns else "Find the weighted sum in each row.")
-        if len(w) > 1 and not problem.hidden and work.slips(WEIGHTS_REVERSED):
+        if both_reversed or (len(w) > 1 and not problem.hidden and work.slips(WEIGHTS_REVERSED)):
             w = w[::-1]
         z = columns[z_name] = work.result("z", in_each_row(z_name, _sums(X, w, problem.b or ZERO, work), problem, work))
         work.step("Compare each sum with 0.")
@@ -190,6 +202,11 @@ class TruthTable(Calculation[TablePlan, Circuit]):
         work.result("gate", Decimal(GATES.index(named)))
         work.show(lambda: table(problem, columns))
         work.show(lambda: Paragraph(_conclusion(truth)))
+
+    def believable(self, problem: Circuit, values: Values) -> bool:
+        """A drawn gate fires on some rows and not on others."""
+        z, named = values["z"], GATES[int(values["gate"][0])] != "other"
+        return min(z) < 0 < max(z) or (named and 0 in z)
 
     def parts(self, problem: Circuit, kind: AnswerKind, notation: Notation) -> tuple[Part, ...]:
         """Columns of 0 and 1 can be guessed, so the sums are always asked for and carry the most marks."""
@@ -247,7 +264,8 @@ def _sums(X: Array, weights: Vector, b: Decimal, work: Work) -> Array:
 
 def _outputs(z: Array, problem: Circuit, work: Work) -> Array:
     explain_tie(z, work)
-    on, off = (problem.low, ONE) if work.slips(SIDES_SWAPPED) else (ONE, problem.low)
+    swapped = work.slips(SIDES_SWAPPED) or work.slips(ROWS_AND_SIDES_SWAPPED)
+    on, off = (problem.low, ONE) if swapped else (ONE, problem.low)
     return array([on if fires(value, problem.at_zero, work) else off for value in z])
 
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import Any
 
 from qbank.families.design.gate import choosing
-from qbank.families.design.gate.choosing import TIE_ON_WRONG_SIDE, Choosing, Wanted, explain_sizes
+from qbank.families.design.gate.choosing import TIE_ON_WRONG_SIDE, Choosing, Wanted, explain_sizes, negated
 from qbank.families.design.gate.logic import gap
 from qbank.families.design.gate.neuron import GATE, in_each_row
 from qbank.maths.arrays import Array
@@ -36,6 +36,16 @@ OPPOSITE_GATE = Mistake(
     "opposite_gate",
     "weights for the opposite gate",
     "That is what you get with every sign reversed: the neuron fires exactly where it should not.",
+)
+FIRST_SIGN_AND_BIAS = Mistake(
+    "first_sign_and_bias",
+    "first weight and <bias> have the wrong signs",
+    "That is what you get if the first weight and the <bias> both have the wrong sign. Check each row.",
+)
+LAST_SIGN_AND_BIAS = Mistake(
+    "last_sign_and_bias",
+    "last weight and <bias> have the wrong signs",
+    "That is what you get if the last weight and the <bias> both have the wrong sign. Check each row.",
 )
 
 
@@ -70,4 +80,12 @@ class WeightsAndBias(Choosing):
         }
         cut = work.unless(halfway, slips)
         b = names.shown_bias(work.let(names.b, cut if names.threshold else -cut))
-        return work.unless((w, b), {OPPOSITE_GATE: lambda: (-w, -b)})
+        two_signs = len(w) > 1 and b != 0
+        return work.unless(
+            (w, b),
+            {
+                OPPOSITE_GATE: lambda: (-w, -b),
+                FIRST_SIGN_AND_BIAS: two_signs and (lambda: (negated(w, 0), -b)),
+                LAST_SIGN_AND_BIAS: two_signs and (lambda: (negated(w, -1), -b)),
+            },
+        )

@@ -11,7 +11,7 @@ from qbank.content.language import _
 from qbank.core.numbers import ONE, ZERO, Vector
 from qbank.families.design.parameters import convolutional_shapes, dense_count
 from qbank.families.design.parameters._architecture import Architecture, Stage, wants_shapes
-from qbank.families.design.parameters.convolutional_shapes import Stack, output_shape
+from qbank.families.design.parameters.convolutional_shapes import Convolutions, output_shape
 from qbank.families.design.parameters.dense_count import BIASES_LEFT_OUT, NETWORK_INPUTS_REUSED, Count
 from qbank.maths.notation import Notation
 from qbank.maths.work import Mistake, Values, Work
@@ -68,7 +68,7 @@ ROW_WITHOUT_BIAS = Mistake(
 )
 
 
-class ConvolutionalCount(Calculation[Stack, Architecture]):
+class ConvolutionalCount(Calculation[Convolutions, Architecture]):
     variants = ("conv_count",)
     settings = convolutional_shapes.SETTINGS
     problem_type = Architecture
@@ -77,15 +77,15 @@ class ConvolutionalCount(Calculation[Stack, Architecture]):
     def takes(self, data: Mapping[str, Any]) -> bool:
         return not wants_shapes(data) and bool(data.get("layers")) and "normalisation" not in data
 
-    def plan(self, spec: Spec, rng: Generator) -> Stack:
+    def plan(self, spec: Spec, rng: Generator) -> Convolutions:
         """The kernels are left to the draw: a count rests on so few numbers that many students would share one."""
-        return Stack.of(spec)
+        return Convolutions.of(spec)
 
-    def draw(self, plan: Stack, rng: Generator) -> Architecture:
+    def draw(self, plan: Convolutions, rng: Generator) -> Architecture:
         return Architecture(*plan.draw(rng), neurons=(int(rng.integers(3, 11)),) if plan.hard else ())
 
     def featured(self, problem: Architecture) -> dict[str, float]:
-        return {BIASES_LEFT_OUT.name: 0.2, CHANNELS_LEFT_OUT.name: 0.3}
+        return {BIASES_LEFT_OUT.name: 0.1, CHANNELS_LEFT_OUT.name: 0.2}
 
     def checked(self, problem: Architecture) -> Architecture:
         return problem.checked()

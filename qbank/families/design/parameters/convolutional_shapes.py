@@ -61,7 +61,7 @@ SETTINGS = (SIZE, CHANNELS, FILTERS, KERNEL_SIZE, STRIDE, PADDING, POOL)
 
 
 @dataclass(frozen=True)
-class Stack:
+class Convolutions:
     """The plan of convolutions with pooling between them. A size that is 0 or empty is drawn."""
 
     windows: tuple[tuple[Window, ...], ...]  # those that each convolution can have
@@ -72,7 +72,7 @@ class Stack:
     hard: bool
 
     @classmethod
-    def of(cls, spec: Spec) -> "Stack":
+    def of(cls, spec: Spec) -> "Convolutions":
         filters = FILTERS(spec) or (0,) * (1 if spec.level == "easy" else 2)
         choices = tuple(
             tuple(
@@ -102,7 +102,7 @@ class Stack:
         return (size[0], size[-1], channels), tuple(layers)
 
 
-class ConvolutionalShapes(Calculation[Stack, Architecture]):
+class ConvolutionalShapes(Calculation[Convolutions, Architecture]):
     variants = ("conv_shapes",)
     settings = SETTINGS
     problem_type = Architecture
@@ -111,13 +111,13 @@ class ConvolutionalShapes(Calculation[Stack, Architecture]):
     def takes(self, data: Mapping[str, Any]) -> bool:
         return wants_shapes(data) and bool(data.get("layers"))
 
-    def plan(self, spec: Spec, rng: Generator) -> Stack:
-        stack = Stack.of(spec)
+    def plan(self, spec: Spec, rng: Generator) -> Convolutions:
+        stack = Convolutions.of(spec)
         if stack.size or FILTERS(spec) or stack.channels:
             return stack  # the versions must differ in their windows too
         return replace(stack, windows=tuple((pick(each, rng),) for each in stack.windows))
 
-    def draw(self, plan: Stack, rng: Generator) -> Architecture:
+    def draw(self, plan: Convolutions, rng: Generator) -> Architecture:
         return Architecture(*plan.draw(rng, pooled_last=plan.hard), find="shapes")
 
     def checked(self, problem: Architecture) -> Architecture:

@@ -72,19 +72,29 @@ ONE_NEURON_ONLY = Mistake(
     "one neuron's weights",
     "That is what you get from one neuron's weights. $W$ holds those of the whole layer.",
 )
+BEFORE_TRANSPOSED = Mistake(
+    "before_transposed",
+    "the layer before, with rows and columns swapped",
+    "That is what you get from the layer before, with its rows and columns swapped. Layer 1 is the first with weights.",
+)
+AFTER_TRANSPOSED = Mistake(
+    "after_transposed",
+    "the layer after, with rows and columns swapped",
+    "That is what you get from the layer after, with its rows and columns swapped. A layer's weights lead into it.",
+)
 
 BATCH = Setting[int | None]("batch", int, "the examples in a batch", None, (2, 1024))
 LAYER = Setting[int | None]("layer", int, "the layer whose shapes are asked for", None, (1, limits.LAYERS))
 
 
 @dataclass(frozen=True)
-class Plan:
+class DenseShapesPlan:
     widths: Widths
     layer: int
     batch: int | None
 
 
-class DenseShapes(Calculation[Plan, Architecture]):
+class DenseShapes(Calculation[DenseShapesPlan, Architecture]):
     variants = ("dense_shapes",)
     settings = (INPUTS, NEURONS, BATCH, LAYER)
     problem_type = Architecture
@@ -92,15 +102,15 @@ class DenseShapes(Calculation[Plan, Architecture]):
     def takes(self, data: Mapping[str, Any]) -> bool:
         return wants_shapes(data) and not data.get("layers")
 
-    def plan(self, spec: Spec, rng: Generator) -> Plan:
+    def plan(self, spec: Spec, rng: Generator) -> DenseShapesPlan:
         widths = Widths.of(spec)
         last = len(widths.sizes) - 1
         # A layer in the middle can be confused with the one on either side.
         if (layer := LAYER(spec) or pick(range(2, last) or range(1, last + 1), rng)) > last:
             raise Unsuited(f"the network ends at layer {last}. Lower layer, or list more neurons.")
-        return Plan(widths, layer, BATCH(spec))
+        return DenseShapesPlan(widths, layer, BATCH(spec))
 
-    def draw(self, plan: Plan, rng: Generator) -> Architecture:
+    def draw(self, plan: DenseShapesPlan, rng: Generator) -> Architecture:
         drawn, inputs, *neurons = plan.widths.draw(rng)
         batch = plan.batch or (None if plan.widths.level == "easy" else drawn)
         return Architecture((inputs,), neurons=tuple(neurons), find="shapes", layer=plan.layer, batch=batch)
@@ -159,13 +169,15 @@ def _shapes(layer: int, sizes: tuple[int, ...], batch: int | None, work: Work) -
     product, has_before, has_after = work.notation.conventions.product, layer > 1, layer < len(sizes) - 1
 
     def give(name: str, shape: tuple[int, int], turned: bool) -> None:
-        rows, columns = shape[::-1] if turned != work.slips(SHAPE_TRANSPOSED) else shape
+        rows, columns = shape[::-1] if turned != (work.slips(SHAPE_TRANSPOSED) or before or after) else shape
         work.result(f"{name}[{layer}]", (Decimal(rows), Decimal(columns)))
         work.state(lambda: f"{_shape_symbol(name, layer, work.notation)} = [{rows}, {columns}]")
 
     work.step("Layer %(layer)s: count its $n$ inputs and its $m$ neurons.", layer=layer)
+    before, after = has_before and work.slips(BEFORE_TRANSPOSED), has_after and work.slips(AFTER_TRANSPOSED)
+    used = layer - before + after
     n, m = work.unless(
-        sizes[layer - 1 : layer + 1],
+        sizes[used - 1 : used + 1],
         {
             LAYER_BEFORE: has_before and (lambda: sizes[layer - 2 : layer]),
             LAYER_AFTER: has_after and (lambda: sizes[layer : layer + 2]),

@@ -101,13 +101,13 @@ class Embedded(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 @dataclass(frozen=True)
-class Plan:
+class EmbeddingPlan:
     level: str
     sizes: tuple[int | None, ...]  # the vocabulary, the dimension and the length; None for one to draw
     neurons: tuple[int, ...]
 
 
-class EmbeddingCount(Calculation[Plan, Embedded]):
+class EmbeddingCount(Calculation[EmbeddingPlan, Embedded]):
     variants = ("embedding_count",)
     settings = (VOCABULARY, DIMENSION, LENGTH, NEURONS)
     problem_type = Embedded
@@ -119,10 +119,10 @@ class EmbeddingCount(Calculation[Plan, Embedded]):
     def takes(self, data: Mapping[str, Any]) -> bool:
         return "vocabulary" in data or "dimension" in data
 
-    def plan(self, spec: Spec, rng: Generator) -> Plan:
-        return Plan(spec.level, (VOCABULARY(spec), DIMENSION(spec), LENGTH(spec)), NEURONS(spec))
+    def plan(self, spec: Spec, rng: Generator) -> EmbeddingPlan:
+        return EmbeddingPlan(spec.level, (VOCABULARY(spec), DIMENSION(spec), LENGTH(spec)), NEURONS(spec))
 
-    def draw(self, plan: Plan, rng: Generator) -> Embedded:
+    def draw(self, plan: EmbeddingPlan, rng: Generator) -> Embedded:
         *drawn, hidden, outputs = rng.integers((101, 11, 4, 11, 3), (1000, 65, 21, 65, 10)).tolist()
         V, d, T = (fixed or each for fixed, each in zip(plan.sizes, drawn, strict=True))
         if d == T and not all(plan.sizes[1:]):

@@ -17,7 +17,7 @@ from qbank.core.errors import QbankError
 from qbank.core.numbers import ONE, ZERO
 from qbank.families.design.parameters._architecture import MOST_UNITS, Architecture, Widths
 from qbank.families.design.parameters.convolutional_count import CHANNELS_LEFT_OUT
-from qbank.families.design.parameters.convolutional_shapes import Stack
+from qbank.families.design.parameters.convolutional_shapes import Convolutions
 from qbank.families.design.parameters.dense_count import BIASES_LEFT_OUT, ONE_BIAS_PER_LAYER
 from qbank.families.design.parameters.dense_shapes import BATCH
 from qbank.maths.notation import Notation
@@ -95,14 +95,14 @@ class Normalised(Architecture, frozen=True, kw_only=True):
 
 
 @dataclass(frozen=True)
-class Plan:
-    network: Widths | Stack
+class NormalisationPlan:
+    network: Widths | Convolutions
     over: Over
     bias: bool
     batch: int | None
 
 
-class NormalisationCount(Calculation[Plan, Normalised]):
+class NormalisationCount(Calculation[NormalisationPlan, Normalised]):
     variants = ("normalisation_count",)
     settings = (NORMALISATION, INPUTS, NEURONS, BATCH)
     problem_type = Normalised
@@ -113,16 +113,16 @@ class NormalisationCount(Calculation[Plan, Normalised]):
     def takes(self, data: Mapping[str, Any]) -> bool:
         return "normalisation" in data
 
-    def plan(self, spec: Spec, rng: Generator) -> Plan:
+    def plan(self, spec: Spec, rng: Generator) -> NormalisationPlan:
         if len(NEURONS(spec)) == 1:
             raise Unsuited("only hidden layers are normalised. Make neurons list two layers or more.")
         over = NORMALISATION(spec) or ("layer" if spec.level == "medium" and rng.integers(2) else "batch")
         convolutional = spec.level == "hard" and over == "batch" and not (INPUTS(spec) or NEURONS(spec))
-        network = Stack.of(Spec(difficulty="medium")) if convolutional else Widths.of(spec)
-        return Plan(network, over, spec.level != "hard", BATCH(spec))
+        network = Convolutions.of(Spec(difficulty="medium")) if convolutional else Widths.of(spec)
+        return NormalisationPlan(network, over, spec.level != "hard", BATCH(spec))
 
-    def draw(self, plan: Plan, rng: Generator) -> Normalised:
-        if isinstance(plan.network, Stack):
+    def draw(self, plan: NormalisationPlan, rng: Generator) -> Normalised:
+        if isinstance(plan.network, Convolutions):
             network = Normalised(*plan.network.draw(rng), batch=int(rng.integers(8, 65)), normalisation=plan.over)
         else:
             batch, inputs, *neurons = plan.network.draw(rng)

@@ -11,7 +11,7 @@ from qbank.core import limits
 from qbank.core.errors import QbankError
 from qbank.core.numbers import ARITHMETIC, ONE
 from qbank.families.training.perceptron import epoch
-from qbank.families.training.perceptron.epoch import FIXED_CHANGE, Epoch, LearningRule, Plan
+from qbank.families.training.perceptron.epoch import FIXED_CHANGE, Epoch, EpochPlan, LearningRule
 from qbank.maths.notation import Conventions, Notation, notation
 from qbank.maths.work import Mistake, Values, Work
 from qbank.networks.settings import ACTIVATION
@@ -30,10 +30,10 @@ OUTPUT_THRESHOLDED = Mistake(
 )
 
 RATE, SMALL = Decimal("0.1"), Numbers(-2, 2)
-LEVELS: dict[Difficulty, Plan] = {
-    "easy": Plan(2, 2, RATE, SMALL),
-    "medium": Plan(2, 3, RATE, SMALL),
-    "hard": Plan(3, 4, RATE, SMALL),
+LEVELS: dict[Difficulty, EpochPlan] = {
+    "easy": EpochPlan(2, 2, RATE, SMALL),
+    "medium": EpochPlan(2, 3, RATE, SMALL),
+    "hard": EpochPlan(3, 4, RATE, SMALL),
 }
 
 
@@ -49,7 +49,7 @@ class DeltaRule(LearningRule):
     def takes(self, data: Mapping[str, Any]) -> bool:
         return data.get("rule") == "delta"
 
-    def draw(self, plan: Plan, rng: Generator) -> Epoch:
+    def draw(self, plan: EpochPlan, rng: Generator) -> Epoch:
         w, b, points = plan.start(rng)
         x = tuple(points[: plan.examples])
         return Epoch(x, tuple(pick((ONE, -ONE), rng) for _ in x), w, b, plan.lr, "delta")

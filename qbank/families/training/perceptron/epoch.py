@@ -136,7 +136,7 @@ class Epoch(Struct, frozen=True, omit_defaults=True, gc=False):
         return [*(symbol("w", i) for i in range(1, len(self.w) + 1)), notation.b]
 
 
-class Plan(Struct, frozen=True):
+class EpochPlan(Struct, frozen=True):
     inputs: int
     examples: int
     lr: Decimal
@@ -155,12 +155,12 @@ class Plan(Struct, frozen=True):
         return self.w.draw(self.inputs, rng), self.b.draw(1, rng)[0], points
 
 
-class LearningRule(Calculation[Plan, Epoch]):
+class LearningRule(Calculation[EpochPlan, Epoch]):
     answers = ("number", "choice", "written")
     settings = (EXAMPLES, ACTIVATION, LR, INPUTS, *OF_INPUTS, *OF_WEIGHTS)
     problem_type = Epoch
     constants = ("lr",)
-    levels: dict[Difficulty, Plan]
+    levels: dict[Difficulty, EpochPlan]
     activations: tuple[str, ...]
 
     @abstractmethod
@@ -170,14 +170,14 @@ class LearningRule(Calculation[Plan, Epoch]):
     def described(self, problem: Epoch, notation: Notation) -> tuple[str, str]:
         """The neuron, and the reason for its rule."""
 
-    def plan(self, spec: Spec, rng: Generator) -> Plan:
+    def plan(self, spec: Spec, rng: Generator) -> EpochPlan:
         if ACTIVATION(spec) and not set(self.activations) & set(ACTIVATION(spec)):
             raise Unsuited("the perceptron rule takes the step or sign activation, and the delta rule takes linear.")
         level = self.levels[spec.level]
         if (inputs := INPUTS(spec) or level.inputs) > MOST_INPUTS:
             raise Unsuited(f"a perceptron's table has room for {MOST_INPUTS} inputs, not {inputs}.")
         numbers = as_inputs(level.x, spec), as_weights(level.w, spec), as_biases(level.b, spec)
-        return Plan(inputs, EXAMPLES(spec) or level.examples, LR(spec) or level.lr, *numbers)
+        return EpochPlan(inputs, EXAMPLES(spec) or level.examples, LR(spec) or level.lr, *numbers)
 
     def vet(self, problem: Epoch, values: Values, places: int) -> None:
         if len(set(problem.target)) == 1:

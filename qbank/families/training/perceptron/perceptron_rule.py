@@ -11,7 +11,7 @@ from numpy.random import Generator
 from qbank.content.language import _
 from qbank.core.numbers import ONE, plain
 from qbank.families.training.perceptron import epoch
-from qbank.families.training.perceptron.epoch import FIXED_CHANGE, Epoch, LearningRule, Plan
+from qbank.families.training.perceptron.epoch import FIXED_CHANGE, Epoch, EpochPlan, LearningRule
 from qbank.maths.notation import Notation
 from qbank.maths.work import Mistake, Work
 from qbank.networks.activations.piecewise import AT_ZERO_FLIPPED
@@ -37,10 +37,10 @@ STEP_SKIPPED = Mistake(
 )
 
 WHOLE = Numbers(-3, 4)
-LEVELS: dict[Difficulty, Plan] = {
-    "easy": Plan(2, 4, ONE, WHOLE, WHOLE, Numbers(-3, 4, factor=False)),
-    "medium": Plan(2, 4, Decimal("0.2"), WHOLE, tie=True),
-    "hard": Plan(3, 4, Decimal("0.3"), WHOLE, tie=True),
+LEVELS: dict[Difficulty, EpochPlan] = {
+    "easy": EpochPlan(2, 4, ONE, WHOLE, WHOLE, Numbers(-3, 4, factor=False)),
+    "medium": EpochPlan(2, 4, Decimal("0.2"), WHOLE, tie=True),
+    "hard": EpochPlan(3, 4, Decimal("0.3"), WHOLE, tie=True),
 }
 
 
@@ -53,14 +53,14 @@ class PerceptronRule(LearningRule):
     def usual(self, spec: Spec) -> Sequence[str]:
         return self.variants * (1 if ACTIVATION(spec) else 2)
 
-    def plan(self, spec: Spec, rng: Generator) -> Plan:
+    def plan(self, spec: Spec, rng: Generator) -> EpochPlan:
         plan, level = super().plan(spec, rng), LEVELS[spec.level]
         # With the user's own numbers, a sum of 0 may be out of reach.
         tie = level.tie and (plan.lr, plan.x, plan.w, plan.b) == (level.lr, level.x, level.w, level.b)
         step = planned_step(spec, ("step", "sign") if spec.level == "hard" else ("step",), rng)
         return replace(plan, tie=tie, step=step)
 
-    def draw(self, plan: Plan, rng: Generator) -> Epoch:
+    def draw(self, plan: EpochPlan, rng: Generator) -> Epoch:
         """The perceptron gets just one example right, so that every version has as many updates."""
         start, bias, points = plan.start(rng)
         (activation, at_zero), right, needs_tie = plan.step, rng.integers(plan.examples), plan.tie
