@@ -30,12 +30,12 @@ def catalogue(
     level = convert({"difficulty": difficulty}, Spec).difficulty
     families, broken = _families()
     entries = [*map(_entry, families), *map(_own_entry, bank_at(paths).questions.values())]
-    tags = _known("tag", tag, sorted({each for entry in entries for each in entry["tags"]}))
+    tags = _known("tag", tag, sorted({each for entry in entries for each in _tags(entry)}))
     named = _known("family", family, list(dict.fromkeys(entry["family"] for entry in entries)))
     found = [
         entry
         for entry in entries
-        if tags <= set(entry["tags"])
+        if tags <= set(_tags(entry))
         and (not named or entry["family"] in named)
         and level in (None, *entry["levels"])
         and all(slug(word) in _words(entry) for word in search.split())
@@ -74,6 +74,7 @@ def _entry(family: Family[Any]) -> dict[str, Any]:
         "family": family.name,
         "summary": sentence(family.summary),
         "tags": family.tags,
+        "topics": family.topics,
         "levels": DIFFICULTIES,
         "answers": family.answers,
         "variants": family.variants,
@@ -87,5 +88,9 @@ def _own_entry(question: OwnQuestion[Any]) -> dict[str, Any]:
     return _entry(question) | own | {"practice": question.practice, "file": str(question.file)}
 
 
+def _tags(entry: dict[str, Any]) -> tuple[str, ...]:
+    return (*entry["tags"], *entry["topics"])
+
+
 def _words(entry: dict[str, Any]) -> str:
-    return slug(" ".join([entry["name"], entry["summary"], *entry["tags"], *entry["variants"]]))
+    return slug(" ".join([entry["name"], entry["summary"], *_tags(entry), *entry["variants"]]))

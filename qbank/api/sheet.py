@@ -51,7 +51,7 @@ def sheet(
         conventions=spec.conventions,
         papers=(),
     )
-    chosen = with_own(families, bank, tag, spec) if bank or tag else list(map(family_named, families))
+    chosen, spec = with_own(families, bank, tag, spec) if bank or tag else (list(map(family_named, families)), spec)
     if count is None and chosen and all(family.fixed for family in chosen):
         count = len(chosen)
     only = Paper("1", None, draw_sheet(chosen, count, spec, seed, fingerprints_in(avoid)))

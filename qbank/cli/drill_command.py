@@ -20,7 +20,7 @@ practice = options.together(
     click.option(
         "--bank", metavar="FILE", multiple=True, help="Own questions: those marked for practice, or named as a FAMILY."
     ),
-    click.option("--tag", metavar="TAGS", multiple=True, help="Own practice questions that have all these tags."),
+    click.option("--tag", metavar="TAGS", multiple=True, help="Topics of concept, or own practice questions' tags."),
     options.constraints,
     options.seed,
 )

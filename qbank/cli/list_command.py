@@ -55,7 +55,7 @@ def command(paths: tuple[Path, ...], as_json: bool, **filters: Any) -> None:
 
 def _rows(entry: dict[str, Any], *lines: str) -> list[tuple[str, str]]:
     entry = entry | {"settings": [each["name"] for each in entry["settings"]]}
-    lists = [f"{key}: {', '.join(entry[key])}" for key in ("variants", "settings", "tags") if entry[key]]
+    lists = [f"{key}: {', '.join(entry[key])}" for key in ("variants", "settings", "tags", "topics") if entry[key]]
     return [("" if index else entry["name"], line) for index, line in enumerate([*lines, *lists])]
 
 

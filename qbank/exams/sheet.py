@@ -68,12 +68,13 @@ def draw_sheet(
     names: Sequence[str | Family[Any]], count: int | None, spec: Spec, seed: int, avoid: Iterable[str] = ()
 ) -> tuple[Question, ...]:
     families = chosen_families(names, spec)
+    any_count, skipped = count is None, 0
     count = max(USUAL_COUNT, len(families)) if count is None else count
     limits.within("the number of questions", count, 1, limits.QUESTIONS)
     if names and count < len(families):
         raise QbankError(f"{len(families)} families need at least {len(families)} questions, not {count}.")
     taken, questions = set(avoid), list[Question]()
-    while (slot := len(questions)) < count:
+    while (slot := len(questions) + skipped) < count:
         family = families[slot % len(families)]
         at_level = replace(spec, difficulty=spec.difficulty or _climb(slot, count))
         if not names and not spec.settings and slot % OTHERS != OTHERS - 1:
@@ -81,6 +82,9 @@ def draw_sheet(
         try:
             questions.append(draw_question(family, at_level, taken, seed, "sheet", slot))
         except RanOut as error:
+            if any_count and family.topics and (questions or slot + 1 < count):
+                skipped += 1  # a topic has few questions, and nobody asked for more than it has
+                continue
             if (names and not family.fixed) or len(families) == 1:
                 raise RanOut(f"question {slot + 1} of {count}: {error}") from None
             families.remove(family)  # it has one question, or nobody asked for it by name: the others fill in

@@ -9,6 +9,7 @@ from qbank.bank import Bank, OwnQuestion, load_bank
 from qbank.core import limits
 from qbank.core.errors import QbankError, at
 from qbank.core.reading import slug
+from qbank.exams.choosing import check_tags, narrowed
 from qbank.exams.exam_file import Exam, Section
 from qbank.exams.record import Division
 from qbank.exams.sheet import draw_planned
@@ -44,18 +45,20 @@ class PlannedSection:
 
 def plan_exam(exam: Exam, seed: int, before: Sequence[Division] = ()) -> tuple[PlannedSection, ...]:
     """The slots of each section. `before` is the sections of an earlier build, whose stream names are kept."""
-    pools = []
+    pools, specs = [], []
     bank = load_bank([Path(each) for each in exam.bank]) if exam.bank else None
     for number, section in enumerate(exam.sections, 1):
         with at(f"section {number}"):
-            pools.append(_pool(section, bank))
+            pool, spec = _pool(section, bank)
+        pools.append(pool)
+        specs.append(spec)
     counts = [each.pick or each.count or len(pool) for each, pool in zip(exam.sections, pools, strict=True)]
     limits.within("the number of questions", sum(counts), 1, limits.QUESTIONS)
 
     planned = []
     for index, (section, name) in enumerate(zip(exam.sections, _stream_names(exam.sections, before), strict=True)):
         with at(f"section {index + 1}"):
-            slots = _slots(section, pools[index], counts[index], seed, name)
+            slots = _slots(section, specs[index], pools[index], counts[index], seed, name)
         own = [family.revision for family in pools[index] if isinstance(family, OwnQuestion)]
         division = Division(
             title=section.title,
@@ -68,17 +71,19 @@ def plan_exam(exam: Exam, seed: int, before: Sequence[Division] = ()) -> tuple[P
     return tuple(planned)
 
 
-def _pool(section: Section, bank: Bank | None) -> list[Family[Any]]:
+def _pool(section: Section, bank: Bank | None) -> tuple[list[Family[Any]], Spec]:
     pool = list(dict.fromkeys(map(family_named, section.family)))
-    if section.question or section.tags:
+    check_tags(pool, section.tags, bank)
+    spec, tags = narrowed(pool, section.tags, bank.questions.values() if bank else (), section.spec)
+    if section.question or tags:
         if bank is None:
             raise QbankError('own questions need their file. Name it at the top, like bank = ["questions.toml"].')
-        pool += bank.select(section.question, section.tags, section.difficulty)
+        pool += bank.select(section.question, tags, section.difficulty)
     if section.pick and section.pick > len(pool):
         raise QbankError(
             f"cannot pick {section.pick} of {len(pool)}. List more, or use 'count' to draw several of each."
         )
-    return pool
+    return pool, spec
 
 
 def _stream_names(sections: Sequence[Section], before: Sequence[Division]) -> list[str]:
@@ -99,8 +104,8 @@ def _stream_names(sections: Sequence[Section], before: Sequence[Division]) -> li
     return [kept[index] for index in range(len(asked))]
 
 
-def _slots(section: Section, pool: list[Family[Any]], count: int, seed: int, name: str) -> tuple[Slot, ...]:
-    spec, taken = section.spec, set[str]()
+def _slots(section: Section, spec: Spec, pool: list[Family[Any]], count: int, seed: int, name: str) -> tuple[Slot, ...]:
+    taken = set[str]()
     choices: list[tuple[PlannedFamily, ...]]
     if count >= len(pool):
         choices = [(_planned(pool[slot % len(pool)], spec, taken, seed, name, slot),) for slot in range(count)]

@@ -98,7 +98,8 @@ def chosen_topics(
         from qbank.bank import OwnQuestion
         from qbank.exams.choosing import with_own
 
-        chosen = chosen_families(with_own(names, bank, tags, spec), spec)
+        named, spec = with_own(names, bank, tags, spec)
+        chosen = chosen_families(named, spec)
         own = [each for each in chosen if isinstance(each, OwnQuestion)]
     else:
         chosen, own = chosen_families(names, spec), []

@@ -37,7 +37,8 @@ class RanOut(Exhausted):
 class Family(ABC, Generic[PlanT]):
     name: str
     summary: str
-    tags: tuple[str, ...] = ()  # topics, for searching
+    tags: tuple[str, ...] = ()  # for searching
+    topics: tuple[str, ...] = ()  # tags that narrow it to some of its questions, through its setting `topic`
     answers: tuple[AnswerKind, ...] = ("choice", "number", "written")  # the first is the default
     fixed = False  # it has one question, the same in every version
     variants: tuple[str, ...] = ()  # kinds of question that a user can ask for by name

@@ -31,7 +31,11 @@ from qbank.render.mathml import mathml
 
 CONCEPTS = family_named("concept")
 EXAM, PRACTICE = ({fingerprint(each.name) for each in pool} for pool in (CONCEPTS.exam_pool, CONCEPTS.practice_pool))
-EVERY_CONCEPT = [f'family = "concept"\ncount = 13\ndifficulty = "{level}"' for level in DIFFICULTIES]
+ALL = ",".join(CONCEPTS.topics)
+EVERY_CONCEPT = [
+    f'family = "concept"\ntopic = "{ALL}"\ncount = {count}\ndifficulty = "{level}"'
+    for level, count in Counter(each.difficulty for each in CONCEPTS.exam_pool).items()
+]
 NETWORKS = 'family = ["neuron", "layer", "network"]\nanswer = "number"'
 
 
@@ -58,7 +62,8 @@ def test_the_pools_are_full_and_share_no_name_or_wording():
 
 @pytest.mark.parametrize("bias, other", [("bias", "threshold"), ("threshold", "bias")])
 def test_exam_concepts_read_in_the_courses_words(bias, other):
-    questions = draw_sheet(["concept"], len(EXAM), ExamSpec(options=5, conventions=Conventions(bias=bias)), 1)
+    spec = ExamSpec(options=5, conventions=Conventions(bias=bias), settings={"topic": ALL})
+    questions = draw_sheet(["concept"], len(EXAM), spec, 1)
     assert prints(questions) == EXAM
     for each in questions:
         texts = [each.stem[0].text, each.solution.model_answer[0].text, each.solution.cue]
@@ -73,14 +78,14 @@ def test_exams_and_exports_draw_one_pool_and_practice_the_other(tmp_path):
     papers_of(file, tmp_path / "exam")
     quiz = export("moodle", file, versions=2, output=tmp_path / "quiz.xml")
     assert fingerprints_in(tmp_path / "exam") == fingerprints_in(quiz.record_file) == EXAM
-    sheet = qbank.sheet("concept", count=39, format="json", output=tmp_path / "sheet").record
+    sheet = qbank.sheet("concept", tag=ALL, count=len(PRACTICE), format="json", output=tmp_path / "sheet").record
     assert prints(sheet.papers[0].questions) == PRACTICE
-    assert prints(page("concept", count=500, output=tmp_path / "page.html").questions) == PRACTICE
+    assert prints(page("concept", tag=ALL, count=500, output=tmp_path / "page.html").questions) == PRACTICE
 
 
 def test_no_drill_page_or_list_has_a_word_of_an_exam_concept(tmp_path):
     shown = run("drill", "concept", "--history", tmp_path, input="solution\n" * 60) + run("list", "--json")
-    shown += page("concept", count=500, output=tmp_path / "page.html").file.read_text("utf-8")
+    shown += page("concept", tag=ALL, count=500, output=tmp_path / "page.html").file.read_text("utf-8")
     shown = " ".join(shown.split())
     assert "Why does a neuron need a bias?" in shown
     for each in CONCEPTS.exam_pool:

@@ -1,10 +1,10 @@
 """Questions in words, with model answers. The wrong options are misconceptions.
 
-Practice draws from concepts.toml and exams from exam_concepts.toml, so that practising shows no exam question.
+Each topic has a file in practice/ and one in exam/, so that practising shows no exam question.
 """
 
-from collections.abc import Container
-from functools import cached_property
+from collections.abc import Container, Iterable
+from functools import cache, cached_property
 from importlib.resources import files
 
 import msgspec
@@ -13,14 +13,43 @@ from numpy.random import Generator
 
 from qbank.content.blocks import Block, Paragraph, Picture
 from qbank.content.figures import Figure, NeuronDiagram
+from qbank.content.text import listed
+from qbank.core.errors import unknown
 from qbank.core.numbers import ZERO
+from qbank.core.reading import slug
 from qbank.maths.notation import Notation, notation
 from qbank.maths.work import Mistake
 from qbank.networks.wording import network_diagram
 from qbank.questions.family import Exhausted, Family, RanOut, Unsuited, fingerprint, pick, worded
 from qbank.questions.network import Layer, Problem
 from qbank.questions.question import LETTERS, Difficulty, Option, Question, Solution
+from qbank.questions.settings import Setting
 from qbank.questions.spec import Spec
+
+FIRST = "forward_pass"  # the only topic unless others are asked for, so that an early sheet has nothing from later on
+TOPICS = (
+    *(FIRST, "perceptron", "loss", "gradient", "backprop", "graph", "optimiser", "normalisation", "regularisation"),
+    *("metrics", "convolution", "recurrent", "attention", "associative", "competitive"),
+)
+GROUPS = {
+    "training": ("perceptron", "loss", "gradient", "backprop"),
+    "sequences": ("recurrent", "attention"),
+    "classical": ("associative", "competitive"),
+}
+
+
+def _topics(typed: tuple[str, ...]) -> tuple[str, ...]:
+    """Each topic once, in the order of the course, with a group's in place of its name."""
+    for name in typed:
+        if slug(name) not in (*TOPICS, *GROUPS):
+            raise unknown("topic", name, [*TOPICS, *GROUPS])
+    wanted = {topic for name in map(slug, typed) for topic in GROUPS.get(name, (name,))}
+    return tuple(topic for topic in TOPICS if topic in wanted)
+
+
+TOPIC = Setting[tuple[str, ...]](
+    "topic", tuple[str, ...], f"the topics of questions in words; {FIRST} if none is given", (), checked=_topics
+)
 
 
 class Misconception(Struct, frozen=True):
@@ -49,9 +78,22 @@ class Concept(Struct, frozen=True):
         return any(wrong.name == mistake for wrong in self.misconception)
 
 
-def _read(file: str) -> tuple[Concept, ...]:
-    text = files(__package__).joinpath(file).read_bytes()
+@cache
+def _read(pool: str, topic: str) -> tuple[Concept, ...]:
+    text = (files(__package__) / pool / f"{topic}.toml").read_bytes()
     return msgspec.toml.decode(text, type=dict[str, tuple[Concept, ...]])["concept"]
+
+
+def concepts(pool: str, topics: Iterable[str] = TOPICS) -> tuple[Concept, ...]:
+    return tuple(concept for topic in topics for concept in _read(pool, topic))
+
+
+def _too_few(count: int, spec: Spec) -> RanOut:
+    some = f"are only {count} {spec.level} concept questions"
+    if count == 1:
+        some = f"is only 1 {spec.level} concept question"
+    on = listed(TOPIC(spec) or (FIRST,))
+    return RanOut(f"there {some} on {on}. Ask for fewer, or for other levels or topics too.")
 
 
 def _diagram(kind: str, names: Notation) -> Figure:
@@ -67,15 +109,17 @@ class Concepts(Family[None]):
     name = "concept"
     summary = "the ideas behind the calculations, in words"
     tags = ("ideas",)
+    topics = (*TOPICS, *GROUPS)
+    settings = (TOPIC,)
     answers = ("choice", "written")
 
     @cached_property
     def practice_pool(self) -> tuple[Concept, ...]:
-        return _read("concepts.toml")
+        return concepts("practice")
 
     @cached_property
     def exam_pool(self) -> tuple[Concept, ...]:
-        return _read("exam_concepts.toml")
+        return concepts("exam")
 
     @cached_property
     def mistakes(self) -> tuple[Mistake, ...]:  # type: ignore[override]
@@ -91,9 +135,11 @@ class Concepts(Family[None]):
             raise Unsuited("concept questions have at most 5 options.")
 
     def question(self, plan: None, spec: Spec, rng: Generator, taken: Container[str]) -> Question:
-        pool = self.exam_pool if spec.for_exam else self.practice_pool
-        if spec.for_exam and spec.shows:  # a misconception names its one question, whichever pool that is in
-            pool += self.practice_pool
+        # A misconception names its one question, whichever topic and pool that is in.
+        topics = TOPIC(spec) or (TOPICS if spec.shows else (FIRST,))
+        pool = concepts("exam" if spec.for_exam else "practice", topics)
+        if spec.for_exam and spec.shows:
+            pool += concepts("practice", topics)
         level = [concept for concept in pool if concept.difficulty == spec.level]
         if spec.shows:
             level = [concept for concept in level if concept.shows(spec.shows)]
@@ -101,9 +147,7 @@ class Concepts(Family[None]):
                 raise Exhausted(f"no {spec.level} concept question shows the mistake {spec.shows}.")
         fresh = [concept for concept in level if fingerprint(concept.name) not in taken]
         if not fresh:
-            raise RanOut(
-                f"there are only {len(level)} {spec.level} concept questions. Ask for fewer, or for other levels too."
-            )
+            raise _too_few(len(level), spec)
         concept, names = pick(fresh, rng), notation(spec.conventions)
 
         wrong = [concept.misconception[index] for index in rng.permutation(len(concept.misconception))]
