@@ -27,7 +27,7 @@ def test_every_family_is_listed_with_its_variants():
 
 def test_searching_covers_built_in_and_own_questions():
     assert listed(SAMPLE, "--tag", "Ideas") == [["concept"], ["stacked_linear_layers", "vanishing_gradient"]]
-    assert listed(SAMPLE, "--tag", "ideas,training") == [[], ["vanishing_gradient"]]
+    assert listed(SAMPLE, "--tag", "ideas,training") == [["concept"], ["vanishing_gradient"]]
     assert listed(SAMPLE, "--family", "neuron") == [["neuron"], ["lecture_neuron"]]
     assert listed(SAMPLE, "--level", "hard") == [list(family_names()), ["vanishing_gradient"]]
     assert listed(SAMPLE, "--search", "VELOCITY keeps") == [[], ["momentum_update"]]
