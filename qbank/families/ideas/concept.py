@@ -99,7 +99,7 @@ def _too_few(count: int, spec: Spec) -> RanOut:
 def _diagram(kind: str, names: Notation) -> Figure:
     if kind == "neuron":
         x, w = (tuple(f"{letter}_{{{i}}}" for i in (1, 2, 3)) for letter in "xw")
-        return NeuronDiagram(x, w, names.b, names.z, names.a, "activation")
+        return NeuronDiagram(x, w, names.b, names.z, names.a, names.say("activation"))
     sizes = ((3, 2),) if kind == "layer" else ((3, 3), (3, 2))
     layers = tuple(Layer(((ZERO,) * inputs,) * neurons, (), "sigmoid") for inputs, neurons in sizes)
     return network_diagram(Problem((ZERO,) * 3, layers), names)
