@@ -123,7 +123,8 @@ def parameters(problem, mistake):
     for layer, units in enumerate(problem["units"], 1):
         rows, fed = instead(mistake, (units, width), inputs_and_units_swapped=(width, units))
         back = instead(mistake, rows, recurrent_weights_left_out=0, one_recurrent_weight=1, recurrent_like_input=fed)
-        block = rows * (fed + back + vectors)
+        fed = instead(mistake, fed, input_like_recurrent=units, input_weights_left_out=0)
+        block = instead(mistake, rows, joined_matrix_square=fed + back) * (fed + back) + rows * vectors
         found |= {f"block[{layer}]": [block], f"layer[{layer}]": [block * blocks * copies]}
         total += block * blocks * copies
         width = units * instead(mistake, directions, directions_not_joined=1)

@@ -54,6 +54,15 @@ SIZES_SWAPPED = Mistake(
 INPUTS_TWICE = Mistake(
     "recurrent_like_input", "both matrices taken as units by inputs", "The recurrent matrix is units by units."
 )
+UNITS_TWICE = Mistake(
+    "input_like_recurrent", "both matrices taken as units by units", "The input matrix is units by inputs."
+)
+NO_INPUT = Mistake("input_weights_left_out", "input weights left out", "Each unit also has a weight from every input.")
+JOINED_SQUARE = Mistake(
+    "joined_matrix_square",
+    "the joined matrix taken as square",
+    "The state and the input together set one side of the matrix. The other is just the number of units.",
+)
 ONE_DIRECTION = Mistake("one_direction", "one direction counted", "Each direction has parameters of its own.")
 NOT_JOINED = Mistake(
     "directions_not_joined", "one direction passed on", "The next layer reads both directions, so twice as many inputs."
@@ -90,8 +99,12 @@ def block(d: Decimal, n: Decimal, vectors: int, work: Work) -> Decimal:
     """The parameters of one gate or candidate, for d inputs and n units."""
     d, n = (n, d) if work.slips(SIZES_SWAPPED) else (d, n)
     recurrent = work.unless(n * n, {NO_RECURRENT: lambda: 0 * n, OWN_STATE: lambda: n, INPUTS_TWICE: lambda: n * d})
+    weights = work.unless(
+        n * d + recurrent,
+        {UNITS_TWICE: lambda: 2 * n * n, NO_INPUT: lambda: n * n, JOINED_SQUARE: lambda: (n + d) * (n + d)},
+    )
     vectors = work.unless(vectors, {NO_BIASES: lambda: 0, BIAS_VECTORS: lambda: 3 - vectors})
-    return n * d + recurrent + (n if vectors == 1 else vectors * n)
+    return weights + (n if vectors == 1 else vectors * n)
 
 
 class RecurrentCount(Calculation[RecurrentCountPlan, RecurrentLayers]):
