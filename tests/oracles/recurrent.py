@@ -118,15 +118,19 @@ def parameters(problem, mistake):
     blocks = instead(mistake, gates + 1, one_block=1, candidate_not_counted=gates, counted_as_lstm=4)
     copies = instead(mistake, directions, one_direction=1) * instead(mistake, 1, counted_at_every_step=problem["steps"])
     vectors = problem["bias_vectors"]
+    vectors = instead(mistake, vectors, two_input_matrices=0, swapped_without_biases=0)
     vectors = instead(mistake, vectors, biases_not_counted=0, other_bias_count={1: 2, 2: 1}[vectors])
     width, found, total = problem["inputs"], {}, 0
     for layer, units in enumerate(problem["units"], 1):
         rows, fed = instead(mistake, (units, width), inputs_and_units_swapped=(width, units))
+        rows, fed = instead(mistake, (rows, fed), swapped_without_biases=(width, units))
         back = instead(mistake, rows, recurrent_weights_left_out=0, one_recurrent_weight=1, recurrent_like_input=fed)
+        back = instead(mistake, back, two_input_matrices=fed)
         fed = instead(mistake, fed, input_like_recurrent=units, input_weights_left_out=0)
         block = instead(mistake, rows, joined_matrix_square=fed + back) * (fed + back) + rows * vectors
         found |= {f"block[{layer}]": [block], f"layer[{layer}]": [block * blocks * copies]}
         total += block * blocks * copies
         width = units * instead(mistake, directions, directions_not_joined=1)
-    dense = (problem["outputs"] or 0) * instead(mistake, width + 1, biases_not_counted=width, dense_left_out=0)
+    each = instead(mistake, width + 1, biases_not_counted=width, two_input_matrices=width, swapped_without_biases=width)
+    dense = (problem["outputs"] or 0) * instead(mistake, each, dense_left_out=0)
     return found | {"dense": [dense], "parameters": [total + dense]}

@@ -63,6 +63,16 @@ JOINED_SQUARE = Mistake(
     "the joined matrix taken as square",
     "The state and the input together set one side of the matrix. The other is just the number of units.",
 )
+TWO_INPUT_MATRICES = Mistake(
+    "two_input_matrices",
+    "two matrices of units by inputs, and no <biases|thresholds>",
+    "The recurrent matrix is units by units, and the <biases|thresholds> count as well.",
+)
+SWAPPED_WEIGHTS_ONLY = Mistake(
+    "swapped_without_biases",
+    "inputs and units swapped, and no <biases|thresholds>",
+    "The recurrent matrix is units by units, not inputs by inputs, and the <biases|thresholds> count as well.",
+)
 ONE_DIRECTION = Mistake("one_direction", "one direction counted", "Each direction has parameters of its own.")
 NOT_JOINED = Mistake(
     "directions_not_joined", "one direction passed on", "The next layer reads both directions, so twice as many inputs."
@@ -97,6 +107,10 @@ class RecurrentCountPlan:
 
 def block(d: Decimal, n: Decimal, vectors: int, work: Work) -> Decimal:
     """The parameters of one gate or candidate, for d inputs and n units."""
+    if work.slips(TWO_INPUT_MATRICES):
+        return 2 * n * d
+    if work.slips(SWAPPED_WEIGHTS_ONLY):
+        return n * d + d * d
     d, n = (n, d) if work.slips(SIZES_SWAPPED) else (d, n)
     recurrent = work.unless(n * n, {NO_RECURRENT: lambda: 0 * n, OWN_STATE: lambda: n, INPUTS_TWICE: lambda: n * d})
     weights = work.unless(
@@ -164,7 +178,8 @@ class RecurrentCount(Calculation[RecurrentCountPlan, RecurrentLayers]):
         if problem.outputs:
             work.step("Count the output layer.")
             k = work.number(problem.outputs)
-            dense = work.unless(d * k + k, {NO_BIASES: lambda: d * k, NO_DENSE: lambda: 0 * k})
+            no_biases = any(map(work.slips, (NO_BIASES, TWO_INPUT_MATRICES, SWAPPED_WEIGHTS_ONLY)))
+            dense = work.unless(d * k if no_biases else d * k + k, {NO_DENSE: lambda: 0 * k})
             counts.append(work.result("dense", work.let("P_y", dense)))
         if len(counts) > 1:
             work.step("Add them up.")
