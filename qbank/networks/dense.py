@@ -220,8 +220,11 @@ class Dense(NetworkCalculation[NetworkPlan]):
     def believable(self, problem: Problem, values: Values) -> bool:
         layer, last = problem.layers[-1], len(problem.layers)
         a = values[f"a[{last}]"]
-        if layer.activation == "leaky_relu" and last == 1 < len(a):
-            # Every version has the same number of negative outputs.
-            z = (sum(map(mul, w, problem.x), b) for w, b in zip(layer.W, layer.b, strict=True))
-            return sum(value < 0 for value in a) == sum(value < 0 for value in z)
+        if last == 1 and layer.activation in ("leaky_relu", "satlin"):
+            # Every version bends the same number of its true z, so a key always looks like this one.
+            z = [sum(map(mul, w, problem.x), b) for w, b in zip(layer.W, layer.b, strict=True)]
+            if layer.activation == "leaky_relu" and len(z) > 1:
+                return sum(value < 0 for value in a) == sum(value < 0 for value in z)
+            if layer.activation == "satlin" and len(z) == 1 and 0 < z[0] < 1:
+                return 0 < a[0] < 1
         return could_be_output(layer, a, values.get(f"z[{last}]"))
