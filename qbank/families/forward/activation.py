@@ -104,9 +104,6 @@ class ActivationAlone(NetworkCalculation[ActivationPlan]):
         whole = ACTIVATIONS[problem.layers[0].activation].discrete
         return (Part("a[1]", names_of(problem, 1, notation).a_vector, _("the output"), whole=whole),)
 
-    def featured(self, problem: Problem) -> dict[str, float]:
-        return {} if ACTIVATIONS[problem.layers[0].activation].discrete else {activations.SKIPPED_ACTIVATION.name: 0.1}
-
     def believable(self, problem: Problem, values: Values) -> bool:
         (layer,), z, a = problem.layers, problem.x, values["a[1]"]
         f = ACTIVATIONS[layer.activation]
