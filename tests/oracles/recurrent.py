@@ -118,8 +118,8 @@ def parameters(problem, mistake):
     blocks = instead(mistake, gates + 1, one_block=1, candidate_not_counted=gates, counted_as_lstm=4)
     copies = instead(mistake, directions, one_direction=1) * instead(mistake, 1, counted_at_every_step=problem["steps"])
     vectors = problem["bias_vectors"]
-    vectors = instead(mistake, vectors, two_input_matrices=0, swapped_without_biases=0)
     vectors = instead(mistake, vectors, biases_not_counted=0, other_bias_count={1: 2, 2: 1}[vectors])
+    vectors = instead(mistake, vectors, two_input_matrices=0, swapped_without_biases=0)
     width, found, total = problem["inputs"], {}, 0
     for layer, units in enumerate(problem["units"], 1):
         rows, fed = instead(mistake, (units, width), inputs_and_units_swapped=(width, units))
