@@ -1,0 +1,1 @@
+"""Networks that learn without gradients: associative memories and competitive layers."""

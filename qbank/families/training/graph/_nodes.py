@@ -1,0 +1,132 @@
+"""The operations of a computational graph, each with its value and its local derivatives side by side."""
+
+from collections.abc import Callable
+from decimal import Decimal
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from qbank.maths.terms import maximum, sigmoid, tanh
+from qbank.maths.work import Mistake, Work, declared
+
+OWN_VALUE = Mistake(
+    "product_own_value",
+    "a factor's own value used",
+    "The derivative of a product with respect to one factor is the other factor.",
+)
+PRODUCT_PASSES = Mistake(
+    "product_passes_on",
+    "product treated as a sum",
+    "A product multiplies the gradient by the other factor. Only a sum passes it on unchanged.",
+)
+MAX_TO_BOTH = Mistake("max_to_both", "gradient sent to both inputs of max", "The smaller input of a max gets 0.")
+MAX_TO_SMALLER = Mistake(
+    "max_to_smaller", "gradient sent to the smaller input", "A max sends the whole gradient to its larger input."
+)
+RELU_OPEN = Mistake("relu_always_open", "gradient let through a ReLU", "A ReLU with a negative input passes back 0.")
+GATE_VALUE = Mistake(
+    "value_for_slope",
+    "a max's or ReLU's value used as its slope",
+    "The local derivative of a max or a ReLU is 1 or 0, not its value.",
+)
+MINUS_LOST = Mistake(
+    "difference_sign_lost", "minus sign of a difference lost", "What is subtracted has the local derivative $-1$."
+)
+SUM_SWAPS = Mistake(
+    "sum_as_product",
+    "sum treated as a product",
+    "A sum or a difference has local derivatives of size 1, whatever its other input is.",
+)
+SUM_OWN = Mistake(
+    "sum_own_value", "a term's own value used", "A sum or a difference does not multiply the gradient by its input."
+)
+SUM_SPLITS = Mistake(
+    "sum_splits", "gradient halved at a sum", "Each input of a sum or a difference gets the whole gradient, not half."
+)
+TWO_LOST = Mistake("square_two_lost", "2 lost from a square", "The derivative of $u^2$ is $2u$.")
+SQUARE_OUTPUT = Mistake(
+    "square_output_doubled", "a square's output doubled", "The derivative of $u^2$ is twice its input, not twice $u^2$."
+)
+SMALLER = Mistake("min_for_max", "smaller input taken", "A max gives its larger input: $-2$ is larger than $-5$.")
+RELU_SKIPPED = Mistake("relu_skipped", "ReLU left out", "A ReLU turns a negative value into 0.")
+MISTAKES = declared(globals())
+
+Op = Literal["add", "subtract", "multiply", "max", "relu", "square", "sigmoid", "tanh"]
+Slopes = tuple[Decimal | int, ...]
+
+
+class Node(Struct, frozen=True):
+    name: str
+    op: Op
+    of: tuple[str, ...]  # inputs or earlier nodes
+
+
+class Operation(NamedTuple):
+    sign: str  # LaTeX in its circle
+    formula: str  # with %s for each operand
+    value: Callable[..., Decimal]  # of the pad and the operands
+    slopes: Callable[..., Slopes]  # of the pad, the node's value and the operands
+
+    @property
+    def operands(self) -> int:
+        return self.formula.count("%s")
+
+
+def _sum_slopes(work: Work, out: Decimal, a: Decimal, b: Decimal, sign: int = 1) -> Slopes:
+    wrong: dict[Mistake, Callable[[], Slopes] | Literal[False]] = {
+        MINUS_LOST: sign < 0 and (lambda: (1, 1)),
+        SUM_SWAPS: lambda: (b, sign * a),
+        SUM_OWN: lambda: (a, sign * b),
+        SUM_SPLITS: lambda: (Decimal(1) / 2, Decimal(sign) / 2),
+    }
+    return work.unless((1, sign), wrong)
+
+
+def _product_slopes(work: Work, out: Decimal, a: Decimal, b: Decimal) -> Slopes:
+    return (a, b) if work.slips(OWN_VALUE) else (1, 1) if work.slips(PRODUCT_PASSES) else (b, a)
+
+
+def _max_slopes(work: Work, out: Decimal, a: Decimal, b: Decimal) -> Slopes:
+    if a == b:
+        return Decimal("0.5"), Decimal("0.5")  # as PyTorch does
+    first = int((a > b) != (work.slips(MAX_TO_SMALLER) or work.slips(SMALLER)))
+    slope = out if work.slips(GATE_VALUE) else 1
+    return (1, 1) if work.slips(MAX_TO_BOTH) else (first * slope, (1 - first) * slope)
+
+
+def _relu_slopes(work: Work, out: Decimal, a: Decimal) -> Slopes:
+    if a > 0:
+        return (out if work.slips(GATE_VALUE) else 1,)
+    return (int(work.slips(RELU_OPEN) or work.slips(RELU_SKIPPED)),)
+
+
+def _square_slopes(work: Work, out: Decimal, a: Decimal) -> Slopes:
+    return (work.unless(2 * a, {TWO_LOST: lambda: a, SQUARE_OUTPUT: lambda: 2 * out}),)
+
+
+OPERATIONS: dict[Op, Operation] = {
+    "add": Operation("+", "%s + %s", lambda work, a, b: a + b, _sum_slopes),
+    "subtract": Operation("-", "%s - %s", lambda work, a, b: a - b, lambda *given: _sum_slopes(*given, sign=-1)),  # type: ignore[misc]
+    "multiply": Operation(r"\times", r"%s \times %s", lambda work, a, b: a * b, _product_slopes),
+    "max": Operation(
+        r"\max", r"\max(%s, %s)", lambda work, a, b: min(a, b) if work.slips(SMALLER) else maximum(a, b), _max_slopes
+    ),
+    "relu": Operation(
+        r"\mathrm{ReLU}",
+        r"\mathrm{ReLU}(%s)",
+        lambda work, a: a if a < 0 and work.slips(RELU_SKIPPED) else maximum(0, a),
+        _relu_slopes,
+    ),
+    "square": Operation(r"(\cdot)^2", "{%s}^2", lambda work, a: a**2, _square_slopes),
+    "sigmoid": Operation(r"\sigma", r"\sigma(%s)", lambda work, a: sigmoid(a), lambda work, s, a: (s * (1 - s),)),
+    "tanh": Operation(r"\tanh", r"\tanh(%s)", lambda work, a: tanh(a), lambda work, t, a: (1 - t**2,)),
+}
+
+
+def symbol(name: str) -> str:
+    """`w1` as w with the subscript 1."""
+    return f"{name[0]}_{{{name[1:]}}}" if name[1:] else name
+
+
+def definition(node: Node) -> str:
+    return f"{symbol(node.name)} = {OPERATIONS[node.op].formula % tuple(map(symbol, node.of))}"
