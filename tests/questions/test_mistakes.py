@@ -32,6 +32,7 @@ SEARCH = 1000  # and those that are looked through for a rare mistake
 AT_THE_JUMP = {"x": [2, 3], "layers": [{"W": [[2, -1]], "b": [-1], "activation": "step"}]}
 GIVEN = {
     "neuron": [AT_THE_JUMP],
+    "optimiser": [{"family": "optimiser", "method": "adam", "w": 1, "gradients": 30, "bias_correction": False}],
     "attention": [{"family": "attention", "Q": [1, 2], "K": [[2, 1], [1, 1]], "scaled": False}],
     "augmented": [AT_THE_JUMP | {"family": "augmented"}],
     # One more column could be plain arithmetic, so a drawn question seldom names it.

@@ -1,0 +1,113 @@
+"""Optimisers, normalisation and regularisation: published examples, each course's forms, and typed problems."""
+
+import re
+import shlex
+import tomllib
+
+import pytest
+from given_problems import check_against_oracle, plain, values_of
+from promises import check_promises
+from support import ROOT, drawn, run, spec_with
+
+import qbank
+from qbank.core.errors import QbankError
+from qbank.families import family_named
+
+PAGE = (ROOT / "docs" / "optimisers.md").read_text(encoding="utf-8")
+ADAM = {"family": "optimiser", "method": "adam", "w": [1, 2], "gradients": [[2, -1], [0.5, 3]], "lr": 0.1}
+COSINE = {"family": "optimiser", "schedule": "cosine", "lr": 0.4, "period": 30, "t": 10}
+BATCH = {"family": "normalisation", "over": "batch", "x": [[2, 4, 6], [4, 6, 8], [6, 8, 10], [8, 10, 12]]}
+RUNNING = {"family": "normalisation", "x": [3, 1], "running_mean": 1, "running_variance": 4, "epsilon": 0}
+L2 = {"family": "regularisation", "w": [1, 2, 3], "lambda": 0.5}
+DROPOUT = {"family": "regularisation", "a": [2, 4, 6], "mask": [1, 0, 1], "p": 0.2}
+COURSES = [
+    {"momentum": "scaled", "epsilon": "inside", "bias_correction": False, "variance": "sample", "dropout_p": "keep"},
+    {"momentum": "velocity", "l2_half": False, "penalise_bias": True, "dropout_scaling": "test"},
+]
+FAMILIES = ("optimiser", "normalisation", "regularisation")
+
+
+def test_nesterov_from_onenoughtone():
+    problem = {"family": "optimiser", "method": "nesterov", "w": 1, "v": 0.1, "lr": 0.1, "quadratic": 0.5}
+    found = values_of(problem, momentum="velocity")
+    assert [found[name] for name in ("lookahead[1]", "v[1]", "w[1]")] == [[1.09], [-0.019], [0.981]]
+
+
+def test_batch_normalisation_from_caithmac():
+    """It prints 0.10 and 1.90, whose last digits are not correctly rounded."""
+    found = plain(qbank.solve(BATCH | {"gamma": 2, "beta": 1, "epsilon": 0.01}, places=2).values)
+    assert (found["mean"], found["variance"]) == ([5, 7, 9], [5, 5, 5])
+    assert found["y"] == [y for y in (-1.68, 0.11, 1.89, 3.68) for _ in range(3)]
+
+
+def test_an_l2_penalty_from_click4ai():
+    assert values_of(L2, l2_half=False)["penalty"] == values_of(L2 | {"half": False})["penalty"] == [7]
+    assert values_of(L2)["penalty"] == [3.5]
+
+
+@pytest.mark.parametrize("course", COURSES, ids=["one", "other"])
+@pytest.mark.parametrize(("family", "variant"), [(name, v) for name in FAMILIES for v in family_named(name).variants])
+def test_the_other_forms_keep_the_promises(family, variant, course):
+    for level, answer in (("easy", "choice"), ("medium", "choice"), ("hard", "number")):
+        asked = {"variant": (variant,), "difficulty": level, "answer": answer, "conventions": course}
+        for question in drawn(family, 2, **asked):
+            check_promises(question, spec_with(**asked))
+
+
+@pytest.mark.parametrize("course", [{}, *COURSES], ids=["usual", "one", "other"])
+@pytest.mark.parametrize(
+    "problem",
+    [
+        *(ADAM | {"method": method} for method in ("momentum", "nesterov")),
+        *(ADAM | {"method": method, "epsilon": 0.001} for method in ("adagrad", "rmsprop", "adam")),
+        ADAM | {"gradients": [], "quadratic": [-1, 2], "steps": 3, "epsilon": 0.1},
+        *(COSINE | {"t": t, "warmup": 5} for t in (0, 2, 5, 15, 20, 35)),
+        BATCH,
+        BATCH | {"over": "layer", "gamma": [1, 2, 0]},
+        RUNNING,
+        RUNNING | {"batch": [1, 2, 6]},
+        L2 | {"penalty": "l1", "w": [0, -2], "gradient": [1, 1], "lr": 0.1, "b": 2, "bias_gradient": 1},
+        DROPOUT,
+        DROPOUT | {"phase": "test", "mask": [], "w": [1, 2, 3]},
+    ],
+)
+def test_a_typed_problem_is_right(problem, course):
+    check_against_oracle(problem, **course)
+
+
+@pytest.mark.parametrize(
+    ("problem", "message"),
+    [
+        (ADAM | {"method": "adamm"}, "adam"),
+        (ADAM | {"gradients": [[1, 2, 3]]}, "needs 2: one for each weight"),
+        (ADAM | {"gradients": []}, "give either gradients"),
+        (ADAM | {"gradients": [[1, 2]] * 21}, "from 1 to 20"),
+        (ADAM | {"gradients": [[0, 1]], "epsilon": 0}, "epsilon above 0"),
+        (ADAM | {"beta2": 1}, "less than 1"),
+        (ADAM | {"method": "momentum", "gradients": [], "quadratic": 99999, "steps": 20}, "grows past"),
+        (COSINE | {"t": 31}, "from 0 to 30"),
+        (COSINE | {"k": 1}, "needs just period"),
+        (BATCH | {"x": [3, 3], "epsilon": 0}, "a variance is 0"),
+        (BATCH | {"gamma": [1, 2]}, "one for each feature"),
+        (RUNNING | {"momentum": 0.1}, "something to update with"),
+        (L2 | {"gradient": 1, "lr": 0.1}, "needs 3"),
+        (DROPOUT | {"mask": [1, 2, 0]}, "only 1"),
+        (DROPOUT | {"p": 1}, "less than 1"),
+    ],
+)
+def test_a_bad_problem_is_explained(problem, message):
+    with pytest.raises(QbankError, match=message):
+        qbank.solve(problem)
+
+
+@pytest.mark.parametrize("example", re.findall(r"```toml\n(.*?)```", PAGE, re.DOTALL))
+def test_the_manuals_problems_give_what_it_says(example):
+    name, values = re.search(r"# (\S+) = (.*)", example).groups()
+    assert values_of(tomllib.loads(example))[name] == list(map(float, values.split()))
+
+
+@pytest.mark.parametrize("command", re.findall(r"^qbank (.*)", PAGE, re.MULTILINE))
+def test_the_manuals_commands_run(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run(*shlex.split(command))
+    assert list(tmp_path.glob("**/solutions.pdf"))
