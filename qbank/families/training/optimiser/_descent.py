@@ -92,7 +92,9 @@ class Plan:
     size: int
     w: Numbers
     rates: Vector
-    spec: Spec
+    decays: tuple[Vector, ...]  # the choices for each β
+    epsilon: Decimal
+    course: Conventions
 
     def start(self, rng: Generator) -> dict[str, Any]:
         """The weights, the learning rate, and gradients of which no two have the same size."""
@@ -103,18 +105,16 @@ class Plan:
         w, lr = self.w.draw(self.size, rng), pick(self.rates, rng)
         return {"w": w, "lr": lr, "gradients": gradients, "steps": self.steps}
 
-    def epsilon(self) -> Decimal:
-        given = EPSILON(self.spec)
-        return Decimal("0.5" if self.spec.level == "hard" else 0) if given is None else given
-
 
 def among(given: Decimal | None, usual: str) -> Vector:
     return tuple(map(Decimal, usual.split())) if given is None else (given,)
 
 
-def planned(method: str, steps: int, size: int, decimals: int, rates: str, spec: Spec) -> Plan:
+def planned(method: str, steps: int, size: int, decimals: int, rates: str, spec: Spec, *decays: Vector) -> Plan:
     w = shared.as_weights(Numbers(-3, 3, decimals), spec)
-    return Plan(method, STEPS(spec) or steps, WEIGHTS(spec) or size, w, among(shared.LR(spec), rates), spec)
+    steps, size = STEPS(spec) or steps, WEIGHTS(spec) or size
+    epsilon = among(EPSILON(spec), "0.5" if spec.level == "hard" else "0")[0]
+    return Plan(method, steps, size, w, among(shared.LR(spec), rates), decays, epsilon, spec.conventions)
 
 
 def gradient(problem: Descent, step: int, at: Array, work: Work, before: int = 0) -> Array:

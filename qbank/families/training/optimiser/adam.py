@@ -71,14 +71,14 @@ class AdamSteps(Optimiser[Adam]):
 
     def plan(self, spec: Spec, rng: Generator) -> Plan:
         steps = {"easy": 1, "medium": 2, "hard": 3}[spec.level]
-        return descent.planned("adam", steps, 1, 1, "0.2 0.3 0.4 0.5 0.6", spec)
+        betas = descent.among(BETA1(spec), "0.6 0.7 0.8 0.9"), descent.among(BETA2(spec), "0.9 0.95 0.99")
+        return descent.planned("adam", steps, 1, 1, "0.2 0.3 0.4 0.5 0.6", spec, *betas)
 
     def draw(self, plan: Plan, rng: Generator) -> Adam:
-        beta1 = pick(descent.among(BETA1(plan.spec), "0.6 0.7 0.8 0.9"), rng)
-        beta2 = pick(descent.among(BETA2(plan.spec), "0.9 0.95 0.99"), rng)
-        if beta1 == beta2 and not (BETA1(plan.spec) and BETA2(plan.spec)):
+        beta1, beta2 = (pick(choices, rng) for choices in plan.decays)
+        if beta1 == beta2 and max(map(len, plan.decays)) > 1:
             raise Redraw("the two decays are the same")
-        course, start = plan.spec.conventions, plan.start(rng)
+        course, start = plan.course, plan.start(rng)
         # Adam's very first step is η whatever the gradient, so a lone step comes after one with these gradients.
         t = int(plan.steps == 1)
         earlier = descent.GRADIENTS.draw(plan.size, rng) if t else (ZERO,) * plan.size
@@ -90,7 +90,7 @@ class AdamSteps(Optimiser[Adam]):
             t=t,
             beta1=beta1,
             beta2=beta2,
-            epsilon=plan.epsilon(),
+            epsilon=plan.epsilon,
             placement=course.epsilon,
             bias_correction=course.bias_correction,
             **start,

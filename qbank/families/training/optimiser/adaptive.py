@@ -66,17 +66,18 @@ class AdaptiveSteps(Optimiser[Adaptive]):
 
     def plan(self, spec: Spec, rng: Generator) -> Plan:
         steps, size = {"easy": (1, 1), "medium": (2, 1), "hard": (2, 2)}[spec.level]
+        betas = descent.among(descent.BETA(spec), "0.6 0.7 0.8 0.9")
         method = self.variant(spec, self.usual(spec), rng)
-        return descent.planned(method, steps, size, 1, "0.2 0.3 0.4 0.5 0.6", spec)
+        return descent.planned(method, steps, size, 1, "0.2 0.3 0.4 0.5 0.6", spec, betas)
 
     def draw(self, plan: Plan, rng: Generator) -> Adaptive:
-        beta = pick(descent.among(descent.BETA(plan.spec), "0.6 0.7 0.8 0.9"), rng)
+        beta = pick(plan.decays[0], rng)
         return Adaptive(
             method=plan.method,
             s=Numbers(3, 40).draw(plan.size, rng),  # from 0, the first step has one size whatever the gradient
             beta=beta if plan.method == "rmsprop" else None,
-            epsilon=plan.epsilon(),
-            placement=plan.spec.conventions.epsilon,
+            epsilon=plan.epsilon,
+            placement=plan.course.epsilon,
             **plan.start(rng),
         )
 

@@ -86,17 +86,18 @@ class MomentumSteps(Optimiser[Momentum]):
     farthest = 14
 
     def plan(self, spec: Spec, rng: Generator) -> Plan:
+        betas = descent.among(descent.BETA(spec), "0.6 0.7 0.8 0.9")
         method = self.variant(spec, self.variants, rng)
         if method == "nesterov":
             steps, size = {"easy": (1, 1), "medium": (2, 1), "hard": (2, 2)}[spec.level]
-            return descent.planned(method, steps, size, 1, "0.1 0.2 0.3", spec)
+            return descent.planned(method, steps, size, 1, "0.1 0.2 0.3", spec, betas)
         steps = {"easy": 1, "medium": 2, "hard": 3}[spec.level]
         # With as many decimals as the steps have, no option stands out by its length.
-        return descent.planned(method, steps, 1, min(steps + 1, 3), "0.1 0.2 0.3", spec)
+        return descent.planned(method, steps, 1, min(steps + 1, 3), "0.1 0.2 0.3", spec, betas)
 
     def draw(self, plan: Plan, rng: Generator) -> Momentum:
-        form = plan.spec.conventions.momentum
-        beta = pick(descent.among(descent.BETA(plan.spec), "0.6 0.7 0.8 0.9"), rng)
+        form = plan.course.momentum
+        beta = pick(plan.decays[0], rng)
         v = (Numbers(-6, 6) if form == "gradient" else Numbers("-0.9", "0.9", 1)).draw(plan.size, rng)
         problem = Momentum(method=plan.method, v=v, beta=beta, form=form, **plan.start(rng))
         if plan.method == "momentum":
