@@ -220,9 +220,8 @@ class ReceptiveField(Calculation[tuple[Choices, ...], Layers]):
 def _through(layer: WindowLayer, number: int, r: Decimal, j: Decimal, work: Work) -> tuple[Decimal, Decimal]:
     """The field and the jump after a layer, from those before it."""
     k, s, p, d = map(work.number, (layer.kernel_size, layer.step, layer.padding, layer.dilation))
-    overlap = number > 1 and any(map(work.slips, (OVERLAP_FORGOTTEN, OWN_STRIDE_AND_OVERLAP, LAST_STRIDE_AND_OVERLAP)))
     gaps = work.unless(
-        d * k if overlap else d * (k - 1) if d > 1 else k - 1,
+        d * (k - 1) if d > 1 else k - 1,
         {
             DILATION_IGNORED: d > 1 and k > 1 and (lambda: k - 1),
             DILATION_TIMES_KERNEL: d > 1 and (lambda: d * k - 1),
@@ -231,6 +230,8 @@ def _through(layer: WindowLayer, number: int, r: Decimal, j: Decimal, work: Work
             PADDING_NARROWS: p > 0 and (lambda: d * (k - 1) - 2 * p),
         },
     )
+    if number > 1 and any(map(work.slips, (OVERLAP_FORGOTTEN, OWN_STRIDE_AND_OVERLAP, LAST_STRIDE_AND_OVERLAP))):
+        gaps = d * k
     field = work.unless(
         r + gaps * j,
         {

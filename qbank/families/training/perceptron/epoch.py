@@ -20,6 +20,7 @@ from qbank.core.numbers import ONE, ZERO, Matrix, Vector, plain
 from qbank.maths.arrays import Array
 from qbank.maths.notation import Notation, symbol
 from qbank.maths.work import Mistake, Values, Work, declared
+from qbank.networks.levels import TENTHS
 from qbank.networks.settings import ACTIVATION, INPUTS, LR, OF_INPUTS, OF_WEIGHTS, as_biases, as_inputs, as_weights
 from qbank.networks.threshold import AtZero, StepName, sum_formula, weighted_sum
 from qbank.questions.calculation import Calculation, Redraw, Wording
@@ -111,7 +112,6 @@ ERROR_DOUBLED = Mistake(
 MISTAKES = declared(globals())
 
 MOST_INPUTS, MOST_EXAMPLES, MOST_PRESENTATIONS = 6, 12, 100
-TENTHS = Numbers("-0.9", "0.9", 1)
 EXAMPLES = Setting[int | None]("examples", int, "the number of training examples", None, (2, 8))
 
 
