@@ -27,6 +27,7 @@ FEATURED = {
     # Their options show z too, and one with a = z points at the key.
     "step": {activations.SKIPPED_ACTIVATION: 0.05},
     "sign": {activations.SKIPPED_ACTIVATION: 0.05},
+    "satlin": {activations.SKIPPED_ACTIVATION: 0.56},  # few of its problems can show it
     # Its z is a little over twice the key, so a wrong z must often stand beside its own output too.
     "bipolar_sigmoid": {sums.BIAS_PER_INPUT: 0.85, PER_INPUT_AND_SKIPPED: 0.3},
 }
