@@ -11,7 +11,7 @@ from qbank.scanning.reading import Images, jpeg
 from qbank.scanning.store import FOLDER, Reading, Scan
 from qbank.scanning.straightening import SCALE
 
-MARGIN = 5  # millimetres, for what is written beside the boxes
+MARGIN = 3  # millimetres, for what is written beside the boxes
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 
 from qbank.content.text import listed
 from qbank.core.errors import QbankError
@@ -16,7 +17,6 @@ from qbank.marking.verdict import judge
 from qbank.maths.notation import Conventions
 from qbank.questions.fields import AnswerField, fields_of
 from qbank.questions.question import Question
-from qbank.scanning.characters import SURE
 from qbank.scanning.scripts import Script
 from qbank.scanning.store import NAME, STUDENT, Reading, Scan
 
@@ -117,20 +117,18 @@ def checked(decisions: Mapping[str, Decision], paper: Paper, conventions: Conven
 
 
 def _could_be_another(decision: Decision, values: Vector, question: Question, field: AnswerField) -> bool:
-    """Whether it is not surely read, and one misread box would make it of the key or of a known mistake."""
-    if not field.part or all(each.probability >= SURE for _, each in decision.seen if each):
+    """Whether the next best reading of one box would give the key or a known mistake."""
+    if not (part := field.part):
         return False
-    others = (field.key, *(slip.values[field.part.name] for slip in question.slips))
-    read = _in_boxes(values, question.places)
-    return any(
-        sum(one != other for one, other in zip(read, _in_boxes(each, question.places), strict=False)) == 1
-        for each in others
-        if len(each) == len(values)
+    known = (field.key, *(slip.values[part.name] for slip in question.slips))
+    others = [each for each in known if not part.matches(values, each, question.places)]
+    rivals = (
+        (*values[: reading.entry], Decimal(rival), *values[reading.entry + 1 :])
+        for _, reading in decision.seen
+        if reading
+        for rival in reading.rivals
     )
-
-
-def _in_boxes(values: Vector, places: int) -> str:
-    return "".join(f"{value:+040.{places}f}" for value in values)
+    return any(part.matches(rival, each, question.places) for rival in rivals for each in others)
 
 
 def check_ids(scripts: Iterable[dict[str, Decision]]) -> None:

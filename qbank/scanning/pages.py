@@ -191,7 +191,7 @@ def _pdf_page(path: Path, number: int, enough: int) -> Picture:
                 images.append(each)
             elif each.type != raw.FPDF_PAGEOBJ_FORM:
                 others += raw.FPDFTextObj_GetTextRenderMode(each) != raw.FPDF_TEXTRENDERMODE_INVISIBLE
-        if len(images) == 1 and not others and images[0].get_filters(skip_simple=True) == ["DCTDecode"]:
+        if len(images) == 1 and not others and _is_plain_jpeg(images[0]):
             decode = partial(_decoded, _open(io.BytesIO(images[0].get_data(decode_simple=True))), enough)
         else:
             scale = min(max(enough, RENDERED), 2 * RENDERED) / max(page.get_size())
@@ -199,6 +199,12 @@ def _pdf_page(path: Path, number: int, enough: int) -> Picture:
             scanned = (each for each in images if min(each.get_px_size()) > RENDERED / 4)
             return Picture(grey, any(map(_is_one_bit, scanned)), reduced=True)
     return decode()
+
+
+def _is_plain_jpeg(image: Any) -> bool:
+    """And is not placed as its mirror image."""
+    placed = image.get_matrix()
+    return bool(image.get_filters(skip_simple=True) == ["DCTDecode"] and placed.a * placed.d > placed.b * placed.c)
 
 
 def _is_one_bit(image: Any) -> bool:

@@ -103,15 +103,15 @@ def _answers(boxes: Sequence[SheetBox], located: Snapped, one_bit: bool) -> Iter
         groups.setdefault((box.column, box.entry or 0), []).append(place)
     centres = ((located.centres - BORDER) / SCALE).tolist()
     for (column, entry), places in groups.items():
-        own, sure = [boxes[place] for place in places], 1.0
+        own, rivals = [boxes[place] for place in places], tuple[str, ...]()
         if own[0].option is not None:
             text, doubt = bubbles.read_choice(own, [marks[place] for place in places])
         elif own[0].position is not None:
             text, doubt = numbers.read_id([characters[place] for place in places])
         else:
-            text, doubt, sure = numbers.read_number(own, [characters[place] for place in places])
+            text, doubt, rivals = numbers.read_number(own, [characters[place] for place in places])
         area = _extent([centres[place] for place in places], own[0].mm)
-        reading = Reading(column, entry, text, doubt, area, probability=round(sure, 3))
+        reading = Reading(column, entry, text, doubt, area, rivals=rivals)
         if not located.seen[places].all():
             yield replace(reading, text=text or None, doubt=UNSEEN, poor=True)
         elif one_bit and text == "":

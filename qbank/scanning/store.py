@@ -28,7 +28,7 @@ class Reading(Struct, frozen=True, omit_defaults=True):
     mm: tuple[float, float, float, float] = (0, 0, 0, 0)  # left, top, width and height in the straightened page
     image: str = ""  # of a frame, within the exam's folder
     poor: bool = False  # the doubt is the scan's fault, so a better scan removes it
-    probability: float = 1.0  # of a number
+    rivals: tuple[str, ...] = ()  # the numbers that it would be if one box were misread
 
 
 class Scan(Struct, kw_only=True, omit_defaults=True):

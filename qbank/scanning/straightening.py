@@ -1,6 +1,7 @@
 """A sheet as it would look lying flat in an even light."""
 
 from functools import reduce
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,11 +43,15 @@ def straightened(grey: Image.Image, matrix: Matrix, area: Rectangle, scale: floa
 def flattened(grey: Image.Image, block: int = SCALE) -> Grey:
     """Divided by the brightness of the paper nearby. Closing removes the marks and keeps a shadow's edge in place."""
     paper = _nearby(np.minimum, _nearby(np.maximum, np.asarray(grey.reduce(block))))
-    gain = (255 * 16 / paper.clip(DARKEST_PAPER)).round().astype(np.uint16)
-    gain = gain.repeat(block, axis=1).repeat(block, axis=0)[: grey.height, : grey.width]
-    gain *= np.asarray(grey)
-    gain >>= 4
-    return np.asarray(gain.clip(0, 255), np.uint8)
+    paper = paper.clip(DARKEST_PAPER)
+
+    def enlarged(blocks: NDArray[Any]) -> NDArray[Any]:
+        return blocks.repeat(block, axis=1).repeat(block, axis=0)[: grey.height, : grey.width]
+
+    flat = enlarged(65535 // paper.astype(np.uint16))  # in 256ths
+    flat *= np.minimum(np.asarray(grey), enlarged(paper))
+    flat >>= 8
+    return flat.astype(np.uint8)
 
 
 def _nearby(extreme: np.ufunc, blocks: Grey) -> Grey:
