@@ -12,14 +12,17 @@ import argparse
 import csv
 import io
 import shutil
+import sqlite3
 import sys
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
 from decimal import Decimal
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 import pikepdf
+from exam import AMC as PREPARE
 from PIL import Image, ImageChops, ImageDraw
 from timing import QBANK, once, timed
 
@@ -204,10 +207,6 @@ def our_pile(work: Path, count: int, copies: int = 1) -> None:
 
 def their_pile(work: Path, count: int) -> None:
     """Auto Multiple Choice's own papers, with a third of the boxes filled."""
-    import sqlite3
-
-    from exam import AMC as PREPARE
-
     for name in ("data", "scans", "cr"):
         (work / name).mkdir(parents=True)
     shutil.copy(Path(__file__).with_name("amc.tex"), work)
@@ -230,10 +229,10 @@ def their_pile(work: Path, count: int) -> None:
 
 
 def speed(work: Path, count: int) -> None:
-    import sqlite3
-
-    our_pile(work, count)
-    their_pile(peer := work / "amc", count)
+    peer = work / "amc"
+    with ProcessPoolExecutor(2) as apart:  # a command's peak memory starts from that of whatever runs it
+        for pile in (apart.submit(our_pile, work, count), apart.submit(their_pile, peer, count)):
+            pile.result()
     (peer / "list.txt").write_text(f"{peer / 'pile.pdf'}\n")
     split = once([AMC, "getimages", "--list", "list.txt", "--copy-to", peer / "scans", "--vector-density", "300"], peer)
     analyse = ["analyse", "--projet", peer, "--data", "data", "--cr", "cr", "--liste-fichiers", "list.txt"]
@@ -253,7 +252,8 @@ def speed(work: Path, count: int) -> None:
 
 def memory(work: Path, count: int) -> None:
     """Fifty sheets, each scanned many times."""
-    our_pile(work, 50, count // 50)
+    with ProcessPoolExecutor(1) as apart:
+        apart.submit(our_pile, work, 50, count // 50).result()
     run = timed([*QBANK, "scan", "exam", "pile.pdf"], work, runs=1)
     print(f"{count} pages: {run.seconds:.1f} s ({run.cpu:.1f} s of CPU), {run.megabytes:.0f} MB; the target is 600")
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from qbank.content.text import listed
 from qbank.core.errors import QbankError
-from qbank.core.numbers import Vector
+from qbank.core.numbers import Vector, rounded
 from qbank.exams.answer_sheets import SheetPage
 from qbank.exams.record import Paper
 from qbank.marking.carried import credits
@@ -16,7 +16,7 @@ from qbank.marking.register import plain_id
 from qbank.marking.verdict import judge
 from qbank.maths.notation import Conventions
 from qbank.questions.fields import AnswerField, fields_of
-from qbank.questions.question import Question
+from qbank.questions.question import Part, Question, Slip
 from qbank.scanning.scripts import Script
 from qbank.scanning.store import NAME, STUDENT, Reading, Scan
 
@@ -108,7 +108,7 @@ def checked(decisions: Mapping[str, Decision], paper: Paper, conventions: Conven
             if field.kind != "numbers" or not field.part or field.part.name not in given or result[field.id].doubt:
                 continue
             verdict = judge(question, field.part, given[field.part.name])
-            known = verdict.right or verdict.slips
+            known = verdict.right or any(_is_borne_out(slip, question, field.part, given) for slip in verdict.slips)
             if not known and (field is fields[0] or credits(question, given, conventions)[field.part.name] == "wrong"):
                 result[field.id] = replace(decisions[field.id], doubt=UNEXPECTED)
             elif _could_be_another(decisions[field.id], given[field.part.name], question, field):
@@ -116,12 +116,21 @@ def checked(decisions: Mapping[str, Decision], paper: Paper, conventions: Conven
     return result
 
 
+def _is_borne_out(slip: Slip, question: Question, part: Part, given: Mapping[str, Vector]) -> bool:
+    """Not if a later answer is right, where the mistake would have spoilt it."""
+    return all(
+        later.matches(given[later.name], slip.values[later.name], question.places)
+        for later in question.parts[question.parts.index(part) + 1 :]
+        if later.name in given and later.rounded and judge(question, later, given[later.name]).right
+    )
+
+
 def _could_be_another(decision: Decision, values: Vector, question: Question, field: AnswerField) -> bool:
     """Whether the next best reading of one box would give the key or a known mistake."""
     if not (part := field.part):
         return False
     known = (field.key, *(slip.values[part.name] for slip in question.slips))
-    others = [each for each in known if not part.matches(values, each, question.places)]
+    others = [each for each in known if tuple(rounded(value, question.places) for value in each) != values]
     rivals = (
         (*values[: reading.entry], Decimal(rival), *values[reading.entry + 1 :])
         for _, reading in decision.seen

@@ -37,6 +37,7 @@ class Picture:
     grey: Image.Image
     one_bit: bool  # so pale marks may be lost
     reduced: bool = False  # so loading it again in full shows more
+    drafted: bool = False  # a JPEG that was never seen in full, and may yet be one-bit
 
 
 Loader = Callable[[int, int], Picture]  # from a page's number, and the pixels that are enough along it
@@ -163,10 +164,17 @@ def _decoded(image: Image.Image, enough: int) -> Picture:
 def _picture(size: tuple[int, int], decode: Callable[[], Image.Image], enough: int) -> Picture:
     with _ONE_LARGE if size[0] * size[1] > LARGE else nullcontext():
         grey = _grey(decode())
-        one_bit = grey.getcolors(2) is not None
+        drafted = grey.size != size
+        one_bit = not drafted and _is_stark(grey)
         if (factor := max(grey.size) // enough) > 1:
             grey = grey.reduce(factor)
-    return Picture(grey, one_bit, grey.size != size)
+    return Picture(grey, one_bit, grey.size != size, drafted)
+
+
+def _is_stark(grey: Image.Image) -> bool:
+    """Whether all is black or white, but for the ripples of a JPEG."""
+    counts = grey.histogram()
+    return sum(counts[56:200]) <= 0.05 * sum(counts[:56])
 
 
 def _grey(image: Image.Image) -> Image.Image:

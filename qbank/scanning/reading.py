@@ -22,6 +22,7 @@ from qbank.scanning.straightening import SCALE, Grey, flattened, resolution, str
 Images = dict[str, bytes]  # by their names within the exam's folder
 
 COARSEST = 2.4  # pixels to a millimetre
+EVERY_PIXEL = 10 * ENOUGH
 FRAME_SCALE = 6
 FRAME_MARGIN = 4  # millimetres, for writing that runs over
 MOST_UNSEEN = 0.15  # of a page's outlines; with more astray, those that fit may be fitting their neighbours
@@ -50,10 +51,18 @@ def _read_page(sheets: AnswerSheets, load: Loader, scan: Scan) -> tuple[Scan, Im
         picture = load(scan.number, ENOUGH)
         read = _read_picture(sheets, picture, scan, fine=not picture.reduced)
         if picture.reduced and read[0].kind == "unreadable":  # the sheet may be a small part of a large photo
-            return _read_picture(sheets, load(scan.number, 2 * ENOUGH), scan, fine=True)
+            picture = load(scan.number, 2 * ENOUGH)
+            read = _read_picture(sheets, picture, scan, fine=True)
+        has_blank = any(each.text == "" for each in read[0].readings if not each.image)
+        if has_blank and picture.drafted and _is_pure_white(picture) and load(scan.number, EVERY_PIXEL).one_bit:
+            return _read_picture(sheets, Picture(picture.grey, one_bit=True), scan, fine=True)
     except QbankError as error:
         return replace(scan, why=str(error)), {}
     return read
+
+
+def _is_pure_white(picture: Picture) -> bool:
+    return bool(np.median(np.asarray(picture.grey)[::16, ::16]) == 255)
 
 
 def _read_picture(sheets: AnswerSheets, picture: Picture, scan: Scan, fine: bool) -> tuple[Scan, Images]:

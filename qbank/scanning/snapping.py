@@ -104,6 +104,8 @@ def _smooth_shifts(fits: Grey, centres: Pixels, lines: list[list[int]], anchors:
             weights = np.linalg.solve(between + np.diag(0.01 * doubt), found)
             shifts = between @ weights
             doubt = (1 + ((found - shifts) ** 2).sum(axis=1) / SCALE**2) ** 2
+        if doubt.max() < 1.5:  # all agree to half a millimetre
+            break
     return _closeness(centres.astype(float), known, BEND) @ weights
 
 

@@ -1,7 +1,6 @@
 import shutil
 
 import pytest
-
 from scanning.piles import LONGER, Sitting, built
 
 

@@ -3,12 +3,12 @@
 import csv
 
 import numpy as np
+from scanning.cameras import scanned
+from scanning.pen import Pen, printed
 
 import qbank
 from qbank.exams.answer_sheets import read_sheets
 from qbank.questions.fields import fields_of
-from scanning.cameras import scanned
-from scanning.pen import Pen, printed
 
 EXAM = """title = "Scanned"
 seed = 5

@@ -4,11 +4,11 @@ import json
 import shutil
 
 import pytest
+from scanning.piles import Sitting, built
 from support import refusal
 
 import qbank
 from qbank.build.folder import Destination
-from scanning.piles import Sitting, built
 
 
 def files_of(folder):

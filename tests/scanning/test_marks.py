@@ -4,9 +4,8 @@ from decimal import Decimal
 
 import pytest
 from PIL import Image
-from support import refusal
-
 from scanning.pen import PEN, PENCIL
+from support import refusal
 
 
 def doubts(sitting, pen):
@@ -70,6 +69,16 @@ def test_the_key_adds_reviews_and_changes_no_reading(short):
     found = doubts(short, pen)
     assert {column: Decimal(review.proposed) for column, review in found.items()} == {"7a": z}
     assert (Decimal(short.row("0041")["7b"]), Decimal(short.row("0041")["8a"])) == (follows, slip)
+
+
+def test_a_known_mistake_before_a_right_answer_that_it_would_spoil_is_reviewed(short):
+    question = short.papers["0041"].questions[7]
+    name = question.parts[0].name
+    pen = short.pen("0041", leave=("8a",))
+    pen.number(
+        "8a", next(each.values[name][0] for each in question.slips if each.values[name] != question.answer[name])
+    )
+    assert set(doubts(short, pen)) == {"8a"}
 
 
 def test_a_leading_zero_may_be_left_out_but_no_digit_within(short):

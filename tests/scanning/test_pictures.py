@@ -8,11 +8,11 @@ import numpy as np
 import pikepdf
 import pytest
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
+from scanning import cameras
+from scanning.pen import PENCIL, SCALE
 from support import refusal, run
 
 from qbank.core import limits
-from scanning import cameras
-from scanning.pen import PENCIL, SCALE
 
 WAYS = {
     "upside down": lambda sheet, rng: cameras.scanned(sheet, rng, 300, 180),
@@ -76,13 +76,18 @@ def test_the_question_pages_of_a_collated_paper_are_passed_over(short):
     assert not any(text for row in short.rows() for text in list(row.values())[2:])
 
 
-@pytest.mark.parametrize("name", ["page.png", "page.pdf"])
+@pytest.mark.parametrize("name", ["page.png", "page.pdf", "page.jpg"])
 def test_pencil_that_a_one_bit_scan_loses_goes_to_review_until_a_grey_scan_shows_it(short, name):
     pen = short.pen("0041", grey=PENCIL)
     done = short.scan(short.save(name, cameras.one_bit(pen.sheet(), 110)))
     assert {review.column for review in done.reviews} == set(short.fields("0041"))
     assert not short.scan(short.save("grey.png", pen)).reviews
     assert short.percents() == {"0041": 100}
+
+
+def test_a_one_bit_scan_is_known_even_as_a_jpeg(short):
+    path = short.save("page.jpg", cameras.one_bit(short.pen("0041", leave=("2",)).sheet(), 190))
+    assert [review.column for review in short.scan(path).reviews] == ["2"]
 
 
 def test_boxes_that_are_covered_are_not_blank(short):
