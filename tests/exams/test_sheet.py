@@ -89,7 +89,7 @@ def test_a_neuron_has_one_to_many_inputs(sheet, inputs):
 
 def test_the_two_fixed_mistakes_give_what_they_say(sheet):
     found = 0
-    for question in sheet("neuron", "-n", 40, "--activation", "sigmoid"):
+    for question in sheet("neuron", "-n", 120, "--activation", "sigmoid"):
         problem = question["problem"]
         wrong = {
             "bias_per_input": forward(problem, "bias_per_input")["a[1]"],
@@ -98,7 +98,7 @@ def test_the_two_fixed_mistakes_give_what_they_say(sheet):
         for option in (option for option in question["options"] if option["mistake"] in wrong):
             found += 1
             assert same(half_up(wrong[option["mistake"]][0], 3), mpf(option["values"]["a[1]"][0]))
-    assert found >= 30
+    assert found >= 90
 
 
 def test_there_are_enough_concepts_with_model_answers(sheet):
