@@ -27,6 +27,38 @@ COURSES = [
 FAMILIES = ("optimiser", "normalisation", "regularisation")
 
 
+def solved(problem, places):
+    return plain(qbank.solve(problem, places=places).values)
+
+
+def test_momentum_from_srm_21cse558t():
+    problem = {"family": "optimiser", "method": "momentum", "w": 0.8, "gradients": [0.4], "v": 0.2, "lr": 0.1}
+    assert values_of(problem, momentum="scaled") == {"v[1]": [0.22], "w[1]": [0.58]}
+
+
+def test_nesterov_from_deep_ml():
+    problem = {"family": "optimiser", "method": "nesterov", "w": 1, "v": 0.1, "lr": 0.01, "quadratic": 0.5}
+    found = solved(problem | {"form": "scaled"}, 4)
+    assert (found["v[1]"], found["w[1]"]) == ([0.0991], [0.9009])
+
+
+def test_adagrad_from_deep_ml():
+    problem = {"family": "optimiser", "method": "adagrad", "w": 1, "gradients": [0.5], "s": 1, "epsilon": 1e-8}
+    assert solved(problem, 5) == {"s[1]": [1.25], "w[1]": [0.99553]}
+
+
+def test_rmsprop_from_the_aio_exercises():
+    """They print single-precision values, so six figures are compared."""
+    problem = {"family": "optimiser", "method": "rmsprop", "w": [-5, -2], "quadratic": [0.1, 2], "steps": 2}
+    found = solved(problem | {"lr": 0.3, "beta": 0.9, "epsilon": 1e-6}, 5)
+    assert (found["w[1]"], found["w[2]"]) == ([-4.05132, -1.05132], [-3.43520, -0.59152])
+
+
+def test_adam_from_math3850():
+    found = values_of({"family": "optimiser", "method": "adam", "w": 5, "quadratic": 1, "lr": 0.1})
+    assert [found[name] for name in ("m[1]", "v[1]", "w[1]")] == [[1], [0.1], [4.9]]
+
+
 def test_nesterov_from_onenoughtone():
     problem = {"family": "optimiser", "method": "nesterov", "w": 1, "v": 0.1, "lr": 0.1, "quadratic": 0.5}
     found = values_of(problem, momentum="velocity")
@@ -35,9 +67,35 @@ def test_nesterov_from_onenoughtone():
 
 def test_batch_normalisation_from_caithmac():
     """It prints 0.10 and 1.90, whose last digits are not correctly rounded."""
-    found = plain(qbank.solve(BATCH | {"gamma": 2, "beta": 1, "epsilon": 0.01}, places=2).values)
+    found = solved(BATCH | {"gamma": 2, "beta": 1, "epsilon": 0.01}, 2)
     assert (found["mean"], found["variance"]) == ([5, 7, 9], [5, 5, 5])
     assert found["y"] == [y for y in (-1.68, 0.11, 1.89, 3.68) for _ in range(3)]
+
+
+def test_batch_normalisation_from_srm_21cse558t():
+    """It prints -1.513 and 2.513, which come from a rounded x̂."""
+    problem = {"family": "normalisation", "x": [2, 4, 6, 8], "gamma": 1.5, "beta": 0.5}
+    assert values_of(problem) == {"mean": [5], "variance": [5], "y": [-1.512, -0.171, 1.171, 2.512]}
+
+
+def test_layer_normalisation_from_raschkas_llms_from_scratch():
+    """The book prints its inputs rounded, so the last digits differ."""
+    x = [[0.226, 0.347, 0, 0.2216, 0, 0], [0.2133, 0.2394, 0, 0.5198, 0.3297, 0]]
+    y = [0.6159, 1.4126, -0.8719, 0.5872, -0.8719, -0.8719, -0.0189, 0.1121, -1.0876, 1.5173, 0.5647, -1.0876]
+    found = solved(BATCH | {"x": x, "over": "layer", "variance": "sample", "epsilon": 0}, 4)
+    assert (found["mean"], found["variance"]) == ([0.1324, 0.217], [0.0231, 0.0398])
+    assert found["y"] == pytest.approx(y, abs=0.0005)
+
+
+def test_inverted_dropout_from_srm_21cse558t():
+    problem = DROPOUT | {"a": [0.8, 0.6, 0.9, 0.7, 0.5], "mask": [1, 0, 1, 1, 0], "p": 0.3}
+    assert solved(problem, 4)["output"] == [1.1429, 0, 1.2857, 1, 0]
+
+
+def test_a_ridge_loss_from_deep_ml():
+    """Its data have a mean squared error of 1.8."""
+    problem = L2 | {"w": [0.2], "b": 2, "lambda": 0.1, "loss": 1.8, "half": False, "penalise_bias": True}
+    assert values_of(problem)["total"] == [2.204]
 
 
 def test_an_l2_penalty_from_click4ai():

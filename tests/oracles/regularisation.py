@@ -26,6 +26,7 @@ def penalty(problem, mistake):
         signs_kept=fsum(sign(x) * abs(x) ** power for x in w),
         summed_first=abs(fsum(w)) ** power,
         norm_not_squared=sqrt(right),
+        length_for_sizes=sqrt(fdot(w, w)),
         weights_averaged=right / len(w),
         negative_weights_left_out=fsum(x**power for x in w if x > 0),
         largest_weight_only=max(map(abs, w)) ** power,
@@ -33,7 +34,15 @@ def penalty(problem, mistake):
     )
     over = instead(mistake, 1 + problem["half"], factor_of_two=2 - problem["half"], l1_halved=2)
     R = instead(mistake, strength, lambda_left_out=1, lambda_squared=strength**2) * S / over
-    share = instead(mistake, 1, data_loss_left_out=0, lambda_on_both=strength, loss_blended=1 - strength)
+    R = instead(mistake, R, l2_formula_used=strength * fdot(w, w) / 2)
+    share = instead(
+        mistake,
+        1,
+        loss_per_weight=len(problem["w"]),
+        data_loss_left_out=0,
+        lambda_on_both=strength,
+        loss_blended=1 - strength,
+    )
     total = share * (problem["loss"] or 0) + instead(mistake, R, penalty_subtracted=-R)
     return {"sum": [S], "penalty": [R], "total": [total]}
 
@@ -96,6 +105,7 @@ def dropout(problem, mistake):
         mask_inverted=flipped,
         mask_inverted_and_not_scaled=flipped,
         mask_left_out=everyone,
+        dropout_ignored=everyone,
         mask_at_test=given,
     )
     scale = instead(
@@ -103,6 +113,8 @@ def dropout(problem, mistake):
         right,
         not_scaled=1,
         mask_inverted_and_not_scaled=1,
+        dropout_ignored=1,
+        raised_by_drop=1 + (1 - keep),
         divided_by_keep=1 / keep,
         times_keep=keep,
         divided_by_drop=1 / (1 - keep),
@@ -111,4 +123,4 @@ def dropout(problem, mistake):
     )
     output = [m * x * scale for m, x in zip(mask, a, strict=True)]
     b = problem["b"] * instead(mistake, 1, bias_dropped=0, bias_sign=-1, bias_scaled=right)
-    return {"output": output, "z": [fdot(problem["w"], output) + b]}
+    return {"output": output, "z": [fdot(problem["w"], output) * instead(mistake, 1, scaled_twice=right) + b]}

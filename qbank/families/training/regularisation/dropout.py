@@ -39,6 +39,11 @@ TIMES_KEEP = Mistake(
 )
 OVER_DROP = Mistake("divided_by_drop", "divided by the chance of dropping", "Any scaling uses the chance of keeping.")
 TIMES_DROP = Mistake("times_drop", "multiplied by the chance of dropping", "Any scaling uses the chance of keeping.")
+ONE_PLUS = Mistake(
+    "raised_by_drop", "raised by the share dropped", "Divide by the chance of keeping: do not add a share."
+)
+TWICE = Mistake("scaled_twice", "scaled twice", "Scale the activations, but not their sum as well.")
+IGNORED = Mistake("dropout_ignored", "no mask and no scaling", "In training, inverted dropout both masks and scales.")
 BY_COUNT = Mistake("scaled_by_count", "scaled by this mask's count", "The scale comes from $p$, not from one mask.")
 INVERTED = Mistake("mask_inverted", "mask read the wrong way", "A 1 in the mask keeps the unit, and a 0 drops it.")
 INVERTED_UNSCALED = Mistake(
@@ -151,6 +156,8 @@ class DropoutLayer(Calculation[Plan, Dropout]):
         if problem.w:
             work.step("Find the next neuron's weighted sum.")
             z, b = dot(work.array(problem.w), out), work.number(work.notation.shown_bias(problem.b))
+            if problem.scales and work.slips(TWICE):
+                z = z / keep if training else z * keep
             if b and not work.slips(NO_BIAS):
                 b = (b / keep if training else b * keep) if problem.scales and work.slips(BIAS_SCALED) else b
                 z = z - b if work.notation.threshold != work.slips(BIAS_SIGN) else z + b
@@ -171,6 +178,8 @@ class DropoutLayer(Calculation[Plan, Dropout]):
                 TIMES_KEEP: not multiplies and (lambda: kept * keep),
                 OVER_DROP: lambda: kept / (1 - keep),
                 TIMES_DROP: lambda: kept * (1 - keep),
+                ONE_PLUS: divides and (lambda: kept * (2 - keep)),
+                IGNORED: divides and drops and (lambda: a),
                 BY_COUNT: divides and (lambda: kept * len(a) / sum(problem.mask)),
                 INVERTED_UNSCALED: divides and (lambda: (1 - mask) * a),
                 AS_TRAINING: not training and drops and (lambda: mask * a / (ONE if multiplies else keep)),

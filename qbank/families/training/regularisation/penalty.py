@@ -31,9 +31,12 @@ ONLY_POSITIVE = Mistake("negative_weights_left_out", "negative weights left out"
 LARGEST = Mistake("largest_weight_only", "only the largest weight", "Every weight is penalised.")
 DOUBLED = Mistake("doubled_not_squared", "doubled, not squared", "Multiply each weight by itself, not by 2.")
 HALVED = Mistake("l1_halved", "L1 penalty halved", "The L1 penalty has no half.")
+AS_L2 = Mistake("l2_formula_used", "squares taken, and halved", "The L1 penalty has no squares and no half.")
+LENGTH = Mistake("length_for_sizes", "the vector's length taken", "The L1 penalty adds the sizes, with no root.")
 LAMBDA_INSIDE = Mistake("lambda_squared", r"$\lambda$ squared too", r"Square the weights alone, then use $\lambda$.")
 NO_LOSS = Mistake("data_loss_left_out", "data loss left out", "Add the penalty to the loss on the data.")
 ON_ALL = Mistake("lambda_on_both", r"$\lambda$ on the loss too", r"$\lambda$ multiplies only the penalty.")
+LOSS_EACH = Mistake("loss_per_weight", "loss added for every weight", "The loss on the data is added once.")
 BLENDED = Mistake("loss_blended", r"loss multiplied by $1 - \lambda$", "The loss on the data is added as it is.")
 
 # The weights, their numbers, and the decimals of the loss, which are those of the penalty.
@@ -59,30 +62,36 @@ class PenalisedLoss(Calculation[Plan, Penalty]):
     variants = ("l1", "l2")
     settings = (norms.LAMBDA, norms.WEIGHTS, shared.WEIGHT_RANGE, shared.WEIGHT_DECIMALS)
     borrows = norms.MISTAKES
+    constants = ("lambda",)
 
     def plan(self, spec: Spec, rng: Generator) -> Plan:
         (size, w, decimals), name = LEVELS[spec.level], self.variant(spec, self.variants, rng)
-        usual = "0.04 0.06 0.08 0.12 0.14 0.16" if name == "l1" and spec.level != "easy" else "0.2 0.4 0.6 0.8"
-        usual = "0.2 0.4" if name == "l2" else usual
+        usual = "0.04 0.06 0.08 0.12 0.14 0.16" if name == "l1" and spec.level != "easy" else "0.2 0.3 0.4"
+        usual = "0.2 0.4 0.6 0.8" if name == "l2" else usual
         given = norms.LAMBDA(spec)
         strengths = (given,) if given else tuple(map(Decimal, usual.split()))
         size, w = norms.WEIGHTS(spec) or size, shared.as_weights(w, spec)
         form = norms.form(name, spec.conventions)
-        return Plan(form, size, w, spec.level != "easy", strengths, Numbers("0.2", 6, decimals))
+        return Plan(form, size, w, spec.level != "easy", strengths, Numbers(1, 4, decimals))
 
     def draw(self, plan: Plan, rng: Generator) -> Penalty:
-        *w, b = plan.w.draw(plan.size + 1, rng)
+        # A small bias would hardly matter, whether it is penalised or not.
+        w, b = plan.w.draw(plan.size, rng), max(plan.w.draw(3, rng), key=abs)
         if plan.w.signed and plan.size > 1 and not min(w) < 0 < max(w):
             raise Redraw("the weights all have one sign")
         if max(map(abs, w)) == 1:
             raise Redraw("squaring would change nothing")
         strength, (loss,) = pick(plan.strengths, rng), plan.loss.draw(1, rng)
-        return Penalty(w=tuple(w), b=b if plan.bias else None, strength=strength, loss=loss, **plan.form)
+        return Penalty(w=w, b=b if plan.bias else None, strength=strength, loss=loss, **plan.form)
+
+    def vet(self, problem: Penalty, values: Values, places: int) -> None:
+        if values["sum"][0] in (0, 1):
+            raise Redraw("the sum is 0 or 1, so multiplying by it is no work")
 
     def believable(self, problem: Penalty, values: Values) -> bool:
-        """A penalty can only raise the loss."""
-        least = problem.loss or 0
-        return all(least < value <= least + 12 for value in values["penalty" if problem.loss is None else "total"])
+        """A penalty can only raise the loss, and not by far more than the weights allow."""
+        least, most = problem.loss or 0, problem.strength * 2 * total(x * x + abs(x) for x in problem.w)
+        return all(least < value <= least + most for value in values["penalty" if problem.loss is None else "total"])
 
     def solve(self, problem: Penalty, work: Work) -> None:
         work.step("Add up the sizes." if problem.penalty == "l1" else "Add up the squares.")
@@ -96,7 +105,10 @@ class PenalisedLoss(Calculation[Plan, Penalty]):
         factor = work.unless(
             strength, {norms.NO_LAMBDA: lambda: Decimal(1), LAMBDA_INSIDE: l2 and (lambda: strength**2)}
         )
-        R = work.result("penalty", work.let("R", factor / 2 * S if half else factor * S))
+        R = work.unless(
+            factor / 2 * S if half else factor * S, {AS_L2: not l2 and (lambda: strength / 2 * total(w**2))}
+        )
+        R = work.result("penalty", work.let("R", R))
 
         if problem.loss is not None:
             work.step("Add it to the loss on the data.")
@@ -105,6 +117,7 @@ class PenalisedLoss(Calculation[Plan, Penalty]):
                 norms.SUBTRACTED: lambda: L - R,
                 NO_LOSS: lambda: R,
                 ON_ALL: lambda: strength * L + R,
+                LOSS_EACH: lambda: len(problem.w) * L + R,
                 BLENDED: lambda: (1 - strength) * L + R,
             }
             work.result("total", work.let(self._total(work.notation), work.unless(L + R, wrong)))
@@ -117,6 +130,7 @@ class PenalisedLoss(Calculation[Plan, Penalty]):
                 norms.OTHER_NORM: lambda: total(abs(w) if l2 else w**2),
                 SIGNS_KEPT: signed and (lambda: total(w * abs(w) if l2 else w)),
                 SUM_FIRST: several and (lambda: total(w) ** 2 if l2 else abs(total(w))),
+                LENGTH: not l2 and several and (lambda: sqrt(total(w**2))),
                 ROOT: l2 and (lambda: sqrt(total(terms))),
                 AVERAGED: several and (lambda: total(terms) / len(w)),
                 ONLY_POSITIVE: signed and (lambda: total(terms * (w > 0).astype(int))),

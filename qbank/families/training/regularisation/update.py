@@ -73,8 +73,8 @@ class PenalisedStep(Calculation[Plan, Update]):
 
     def plan(self, spec: Spec, rng: Generator) -> Plan:
         form = norms.form(self.variant(spec, self.variants, rng).removesuffix("_update"), spec.conventions)
-        size = norms.WEIGHTS(spec) or {"easy": 1, "medium": 2, "hard": 3}[spec.level]
         bias = spec.level == "hard" and self.kind(spec) != "choice"
+        size = norms.WEIGHTS(spec) or (3 if bias else 1 if spec.level == "easy" else 2)
         return Plan(form, size, shared.as_weights(Numbers(-3, 3, 1), spec), bias, norms.LAMBDA(spec), shared.LR(spec))
 
     def draw(self, plan: Plan, rng: Generator) -> Update:
