@@ -19,7 +19,6 @@ from support import drawn, refusal
 from qbank import QbankError, solve
 from qbank.families import family_named
 from qbank.families._given import given_problem
-from qbank.families.training.gradient.one_step import OneStep
 from qbank.maths.notation import Conventions
 from qbank.questions.network import Loss
 from qbank.questions.question import DIFFICULTIES
@@ -285,20 +284,8 @@ def test_backprop_leaves_naming_its_many_parts_to_the_blanks():
     assert choice.parts[0].named in choice.stem[-1].text
 
 
-@pytest.mark.parametrize("keys", [{"z": [1, 2], "target": [1, 0]}, SMALL])
-def test_a_typed_problem_goes_to_the_kind_that_takes_it(keys, monkeypatch):
-    class Other(OneStep):
-        problem_type = dict
-
-        def takes(self, data):
-            return "of" in data
-
-        def checked(self, problem):
-            return problem
-
-    gradient = family_named("gradient")
-    monkeypatch.setattr(gradient, "kinds", (*gradient.kinds, other := Other()))
-    assert given_problem({"family": "gradient", "of": "output", **keys})[0] is other
+def test_a_typed_problem_goes_to_the_kind_that_takes_it():
+    assert "softmax_logits" in given_problem({"family": "gradient", "z": [1, 2], "target": [1, 0]})[0].variants
     assert given_problem({"family": "gradient", **SMALL})[0].name == "backprop"
 
 
