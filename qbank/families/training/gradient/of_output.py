@@ -66,7 +66,8 @@ class Chain(Struct, frozen=True):
 
 
 NEURONS = {"output_neuron": 1, "output_chain": 2}
-STEEPEST = {"sigmoid": Decimal("0.25"), "tanh": Decimal(1)}  # the activations that are drawn, and their f'(0)
+# The activations that are drawn, and the ends of f'(z) over the z that are drawn for them.
+SLOPES = {"sigmoid": (Decimal("0.028"), Decimal("0.25")), "tanh": (Decimal("0.07"), Decimal("0.89"))}
 LARGER = Numbers("-1.9", "1.9", 1)  # weights that keep a product of several factors from vanishing
 LEVELS = {  # the inputs, and their numbers
     "easy": (2, Level(Numbers(-2, 3), LARGER, TENTHS, ("sigmoid",), ())),
@@ -96,7 +97,7 @@ class OutputGradient(Named[NetworkPlan, Chain]):
 
     def plan(self, spec: Spec, rng: Generator) -> NetworkPlan:
         (inputs, level), neurons = LEVELS[spec.level], NEURONS[self.variant(spec, self.variants, rng)]
-        names = [name for name in shared.ACTIVATION(spec) or level.activations if name in STEEPEST]
+        names = [name for name in shared.ACTIVATION(spec) or level.activations if name in SLOPES]
         if not names:
             raise Unsuited("the gradient of an output is asked after sigmoid or tanh. Use one, or leave it out.")
         layers = (Layer((), (), pick(names, rng)),) * neurons
@@ -113,14 +114,18 @@ class OutputGradient(Named[NetworkPlan, Chain]):
             raise Redraw("the weights are the same as the inputs")
 
     def believable(self, problem: Chain, values: Values) -> bool:
-        """No gradient is smaller than a key's can be, or larger than the steepest slopes allow."""
-        sizes = [abs(value) for value in values["dW[1]"]]
-        slopes = prod(STEEPEST.get(layer.activation, 1) for layer in problem.layers)
-        largest = slopes * prod(abs(layer.W[0][0]) for layer in problem.layers[1:]) * max(map(abs, problem.x))
-        return min(sizes) >= LEAST and max(sizes) <= largest
+        """Each entry has the sign that its input gives it, and a size that a drawn question's slopes allow."""
+        flattest, steepest = map(
+            prod, zip(*(SLOPES.get(each.activation, (0, 1)) for each in problem.layers), strict=True)
+        )
+        link = prod(layer.W[0][0] for layer in problem.layers[1:])
+        return all(
+            abs(value) >= LEAST and x * link != 0 and flattest <= value / (x * link) <= steepest
+            for value, x in zip(values["dW[1]"], problem.x, strict=True)
+        )
 
     def featured(self, problem: Chain) -> dict[str, float]:
-        return {SLOPE_LEFT_OUT.name: 0.05, deltas.OUTPUT_AS_SLOPE.name: 0.05}
+        return {deltas.OUTPUT_AS_SLOPE.name: 0.05}
 
     def solve(self, problem: Chain, work: Work) -> None:
         forward(problem.network, work)

@@ -107,7 +107,6 @@ LAYERS = {  # the inputs and classes, and their numbers
     "hard": ((3, 3), Level(Numbers("-1.9", "1.9", 1), HUNDREDTHS, HUNDREDTHS, (), (), double_negative=True)),
 }
 LEAST = Decimal("0.02")  # the size of any entry of a gradient
-LEAST_ERROR = Decimal("0.3")  # 1 - a of the true class, from given logits
 LIKELIEST = 0.5  # the share of targets that are set to the largest logit
 ROUNDING = Decimal("0.005")  # the most that rounded entries miss their sum by
 
@@ -156,8 +155,6 @@ class SoftmaxGradient(Named[SoftmaxPlan, Classified]):
             raise Redraw("two classes have the same logit")
         if min(abs(value) for name in values if name.startswith("d") for value in values[name]) < LEAST:
             raise Redraw("the softmax is saturated, or an input is small, so that a gradient hardly shows")
-        if problem.z and min(values["dz[1]"]) > -LEAST_ERROR:
-            raise Redraw("the true class has nearly all the probability already")
 
     def believable(self, problem: Classified, values: Values) -> bool:
         """The deltas behind it add up to 0, are below 1 in size, and are negative for the true class alone."""
@@ -168,7 +165,6 @@ class SoftmaxGradient(Named[SoftmaxPlan, Classified]):
         return bool(
             max(abs(gradient.sum(axis=0))) <= ROUNDING
             and min(abs(gradient).flat) >= LEAST
-            and (not problem.z or min(gradient.flat) <= -LEAST_ERROR)
             and ((sizes > 0) & (sizes < x**2)).all()
         )
 
