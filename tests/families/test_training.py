@@ -222,7 +222,8 @@ def test_every_mistake_can_be_diagnosed(family):
         for question in drawn(family, 12, difficulty=level, answer="number", conventions={"half": half})
     ]
     found = {slip.mistake for question in questions for slip in question.slips}
-    assert found == {mistake.name for mistake in family_named(family).mistakes}
+    usual = family_named(family).solver({})  # test_mistakes.py finds those of the kinds that must be named
+    assert found == {mistake.name for mistake in usual.mistakes}
 
 
 def test_backprop_is_asked_in_ten_marks_of_parts():

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
 
+import numpy as np
 from msgspec import Struct
 from numpy.random import Generator
 
@@ -258,7 +259,7 @@ def _delta(a: Array, y: Array, work: Work) -> Array:
             deltas.SLOPE_TWICE: lambda: (a - y) * a * (1 - a),
             TRUE_CLASS_ONLY: lambda: (a - y) * y,
             ONE_FROM_EVERY_CLASS: lambda: a - 1,
-            RIVAL_AS_TARGET: lambda: a - array([int(j == (a - y).argmax()) for j in range(len(a))]),
+            RIVAL_AS_TARGET: lambda: a - array([int(j == np.argmax(a - y)) for j in range(len(a))]),
             AVERAGED_OVER_CLASSES: lambda: (a - y) / len(a),
             SQUARED_ERROR_GRADIENT: lambda: 2 * a * (a - y - dot(a, a - y)),
         },
