@@ -25,6 +25,10 @@ CONVENTIONS = {
     "at_zero": [0, 1],
     "half": [True, False],
 }
+OWN_CONVENTIONS = {
+    "associative": {"hopfield_scaled": [False, True], "hopfield_diagonal": ["zero", "kept"]},
+    "competitive": {"winner": ["distance", "dot_product"]},
+}
 SAMPLE = 100  # questions of each family that are always checked
 SEARCH = 1000  # and those that are looked through for a rare mistake
 
@@ -49,7 +53,7 @@ def as_recorded(question):
 def nth_question(family, index):
     """With its conventions: first the given problems, and then each kind of drawn question in turn."""
     rng, given = random.Random(index), GIVEN.get(family, [])
-    conventions = {name: rng.choice(values) for name, values in CONVENTIONS.items()}
+    conventions = {name: rng.choice(values) for name, values in (CONVENTIONS | OWN_CONVENTIONS.get(family, {})).items()}
     if index < len(given):
         return as_recorded(qbank.solve(given[index], conventions=conventions).question), conventions
     kinds = [{}, *(constraints for name, constraints in KINDS if name == family)]
