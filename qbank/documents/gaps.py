@@ -112,7 +112,9 @@ def _joined(versions: Sequence[Question], column: Sequence[AnswerField], plain: 
     if are_classes and entries <= {0, 1} and size <= MOST_DIGITS:
         return replace(plain, coefficients=tuple(10**power for power in reversed(range(size))), form="digits")
     few = are_classes or (size <= SHORT and not any(value % 1 for value in entries))
-    fixed = len(column) > 1 and len({round(plain.value(field.key), 1) for field in column}) == 1  # as for probabilities
+    likeliest = max(Counter(round(plain.value(field.key), 1) for field in column).values())
+    # Probabilities always have one sum, and a matrix of signs has few.
+    fixed = 1 < likeliest == len(column) or likeliest > max(BY_CHANCE, OFTEN * len(column))
     if few or fixed or (size <= MOST_DIGITS and any(map(_hides_a_mistake, versions, column, [plain] * len(column)))):
         return replace(plain, coefficients=tuple(2 ** (at % MOST_DOUBLINGS) for at in range(size)), form="weighted")
     return plain

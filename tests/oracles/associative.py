@@ -92,11 +92,13 @@ def hebb(problem, conventions, mistake):
     lr, found = instead(mistake, mpf(problem["lr"]), hebb_rate_ignored=1), {}
     for n, (x, t) in enumerate(zip(rows(problem["X"]), map(mpf, problem["t"]), strict=True), 1):
         *w, b = instead(mistake, [*w, b], last_pattern_only=start)
-        wrong = sign(net(w, x, None) + b) != sign(t)
+        wrong = sign(round(float(net(w, x, None) + b), 9)) != sign(t)  # a decimal 0 is not always a binary one
         step = lr * instead(
             mistake,
             1,
             change_subtracted=-1,
+            patterns_subtracted=1 if n == 1 else -1,
+            first_pattern_only=n == 1,
             updated_on_errors_only=wrong,
             negative_targets_skipped=t > 0,
             last_pattern_left_out=n < len(problem["t"]),

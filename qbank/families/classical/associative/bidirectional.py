@@ -42,7 +42,7 @@ class Pairs(Struct, frozen=True):
     at_zero: Literal["on", "off"] | None = None
 
 
-LEVELS = {"easy": (2, 4, 3), "medium": (3, 5, 3), "hard": (3, 5, 3)}  # pairs, and the entries in x and in y
+LEVELS = {"easy": (2, 4, 3), "medium": (3, 4, 3), "hard": (3, 5, 3)}  # pairs, and the entries in x and in y
 
 
 @dataclass(frozen=True)
@@ -73,14 +73,14 @@ class Bidirectional(Calculation[Plan, Pairs]):
         return self.under(plan.conventions, Pairs(X, Y, memory.corrupted(pick(X, rng), X, rng), plan.back))
 
     def vet(self, problem: Pairs, values: Values, places: int) -> None:
-        if not any(values["net"]):
-            raise Redraw("the probe recalls nothing")
+        if _is_faint(values["net"]) or not self.believable(problem, values):
+            raise Redraw("the probe recalls next to nothing")
 
     def believable(self, problem: Pairs, values: Values) -> bool:
         """Each net input adds up a known number of terms of size 1."""
         name, layer = ("back_net", problem.Y) if problem.back else ("net", problem.X)
         terms, nets = len(layer) * len(layer[0]), values.get(name)
-        return not nets or (any(nets) and all(abs(net) <= terms and not (net - terms) % 2 for net in nets))
+        return not nets or (not _is_faint(nets) and all(abs(net) <= terms and not (net - terms) % 2 for net in nets))
 
     def solve(self, problem: Pairs, work: Work) -> None:
         X, Y = work.array(problem.X), work.array(problem.Y)
@@ -154,3 +154,8 @@ class Bidirectional(Calculation[Plan, Pairs]):
 
     def under(self, conventions: Conventions, problem: Pairs) -> Pairs:
         return replace(problem, at_zero=problem.at_zero or ("on" if conventions.at_zero else "off"))
+
+
+def _is_faint(nets: Vector) -> bool:
+    """Whether their root mean square is under 2."""
+    return sum(net**2 for net in nets) < 4 * len(nets)

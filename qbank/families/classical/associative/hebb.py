@@ -16,10 +16,12 @@ from qbank.core.errors import QbankError
 from qbank.core.numbers import ONE, ZERO, Matrix, Vector, plain
 from qbank.families.classical._vectors import require_length, width
 from qbank.families.classical.associative._memory import (
+    FIRST_ONLY,
     LAST_LEFT_OUT,
     LAST_ONLY,
     MINUS_MINUS,
     PATTERNS,
+    SUBTRACTED,
     bipolar,
 )
 from qbank.maths.arrays import Array, each
@@ -131,6 +133,10 @@ class HebbRule(Calculation[Plan, Hebb]):
             if n > 1 and work.slips(LAST_ONLY):
                 w = start
             change = _change(x, t, w, work)
+            if n > 1 and work.slips(SUBTRACTED):
+                change = -change
+            if n > 1 and work.slips(FIRST_ONLY):
+                change = x * 0
             if n == len(X) > 1 and work.slips(LAST_LEFT_OUT):
                 change = x * 0
             if lr != 1 and not work.slips(RATE_IGNORED):

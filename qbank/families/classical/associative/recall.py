@@ -67,7 +67,7 @@ class Recall(Struct, frozen=True):
 
 UPDATE = Setting[Update | None]("update", Update, "synchronous or asynchronous recall", None)
 
-UNITS = {"easy": 5, "medium": 5, "hard": 6}
+UNITS = 5
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,8 @@ class HopfieldRecall(Calculation[Plan, Recall]):
     def plan(self, spec: Spec, rng: Generator) -> Plan:
         update = UPDATE(spec) or ("synchronous" if spec.level == "easy" else "asynchronous")
         energy = spec.level == "hard" and self.kind(spec) != "choice"
-        units = memory.PATTERN_LENGTH(spec) or UNITS[spec.level]
+        # A hard choice has another unit in place of the energy.
+        units = memory.PATTERN_LENGTH(spec) or UNITS + (spec.level == "hard" and not energy)
         return Plan(memory.PATTERNS(spec) or 3, units, update, energy, spec.conventions)
 
     def draw(self, plan: Plan, rng: Generator) -> Recall:

@@ -77,6 +77,7 @@ CONTAINS = Setting[tuple[Feature, ...]]("contains", tuple[Feature, ...], "what t
 INPUTS = {"easy": Numbers(-9, 9), "medium": Numbers(-8, 8), "hard": Numbers(-7, 7)}
 MOST_NODES = 20
 LARGEST = 999  # of a drawn value or gradient
+LONE_GRADIENT = (6, 240)  # its size, from whole inputs; wrong answers often fall outside, and keys seldom
 
 
 @dataclass(frozen=True)
@@ -125,6 +126,8 @@ class BothPasses(Calculation[Plan, Graph]):
     def believable(self, problem: Graph, values: Values) -> bool:
         whole = not any(value % 1 for value in problem.inputs.values())
         largest = max(map(abs, values["gradients"]))
+        if problem.wrt and whole and not LONE_GRADIENT[0] <= largest <= LONE_GRADIENT[1]:
+            return False
         return 0 < largest <= LARGEST and not (whole and (largest < 2 or any(each % 1 for each in values["gradients"])))
 
     def solve(self, problem: Graph, work: Work) -> None:

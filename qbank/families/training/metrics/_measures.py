@@ -76,7 +76,9 @@ FORMULAS = {
     "f1": r"F_1 = \frac{2PR}{P + R}",
 }
 # A measure outside these is one that no drawn classifier has.
-LOWEST, HIGHEST = Decimal("0.4"), Decimal("0.92")
+OF_A_CLASS = (Decimal("0.4"), Decimal("0.92"))
+AVERAGED = (Decimal("0.52"), Decimal("0.76"))
+RANGES = dict.fromkeys(SYMBOLS, OF_A_CLASS) | dict.fromkeys(("macro", "micro"), AVERAGED)
 
 
 class Counts(NamedTuple):
@@ -161,7 +163,7 @@ def of_the_class(counts: Counts, measure: Measure | None, per_cent: bool | None,
 
 def measure_parts(measure: Measure | None) -> tuple[Part, ...]:
     words = {"accuracy": _("the accuracy"), "precision": _("the precision"), "recall": _("the recall")}
-    return tuple(Part(name, SYMBOLS[name], words.get(name) or _("the score")) for name in needed(measure))
+    return tuple(Part(name, SYMBOLS[name], words.get(name) or _("the F-score")) for name in needed(measure))
 
 
 def formulas(measure: Measure | None, right: str) -> Equations:
@@ -174,8 +176,11 @@ def units(per_cent: bool | None) -> str:
 
 
 def could_be_drawn(values: Values, per_cent: bool | None) -> bool:
-    low, high = in_units(LOWEST, per_cent), in_units(HIGHEST, per_cent)
-    return all(low <= values[name][0] <= high for name in (*SYMBOLS, "macro", "micro") if name in values)
+    return all(
+        in_units(low, per_cent) <= values[name][0] <= in_units(high, per_cent)
+        for name, (low, high) in RANGES.items()
+        if name in values
+    )
 
 
 def vet_measures(values: Values, per_cent: bool | None) -> None:

@@ -42,7 +42,7 @@ class Scored(Struct, frozen=True):
 
 SCORES = Setting[int | None]("scores", int, "the examples that have a score", None, (10, 20))
 
-EXAMPLES = {"easy": 11, "medium": 13, "hard": 17}
+EXAMPLES = {"easy": 13, "medium": 17, "hard": 19}
 CHOICES: dict[str, tuple[Measure, ...]] = {"easy": ("precision", "recall"), "medium": ("precision", "recall", "f1")}
 THRESHOLDS = (30, 35, 40, 60, 65, 70)  # in hundredths
 IN_A_ROW = 13  # of the table
