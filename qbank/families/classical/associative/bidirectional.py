@@ -115,8 +115,8 @@ class Bidirectional(Calculation[Plan, Pairs]):
             parts.append(Part("net", r"\mathbf{h}", _("the net inputs"), whole=True, share=3))
             parts.append(Part("y", r"\mathbf{y}", _("the recalled pattern"), whole=True))
         if problem.back:
-            parts.append(Part("back_net", r"\mathbf{g}", _("the net inputs on the way back"), whole=True, share=3))
-            parts.append(Part("x", r"\mathbf{x}'", _("the pattern that comes back"), whole=True))
+            parts.append(Part("back_net", r"\mathbf{g}", _("the backward net inputs"), whole=True, share=3))
+            parts.append(Part("x", r"\mathbf{x}'", _("the returned pattern"), whole=True))
         # A pattern could be picked from the stored ones with no work.
         return tuple(parts[-2:-1] or parts if kind == "choice" else parts)
 

@@ -15,15 +15,7 @@ from qbank.content.text import row_tex
 from qbank.core.errors import QbankError
 from qbank.core.numbers import ONE, ZERO, Matrix, Vector, plain
 from qbank.families.classical._vectors import require_length, width
-from qbank.families.classical.associative._memory import (
-    FIRST_ONLY,
-    LAST_LEFT_OUT,
-    LAST_ONLY,
-    MINUS_MINUS,
-    PATTERNS,
-    SUBTRACTED,
-    bipolar,
-)
+from qbank.families.classical.associative import _memory as memory
 from qbank.maths.arrays import Array, each
 from qbank.maths.notation import Notation
 from qbank.maths.work import Mistake, Values, Work
@@ -85,7 +77,8 @@ class Plan:
 class HebbRule(Calculation[Plan, Hebb]):
     problem_type = Hebb
     variants = ("hebb",)
-    settings = (PATTERNS, INPUTS, LR)
+    settings = (memory.PATTERNS, INPUTS, LR)
+    borrows = (memory.MINUS_MINUS, memory.LAST_ONLY, memory.LAST_LEFT_OUT, memory.FIRST_ONLY, memory.SUBTRACTED)
     constants = ("t", "lr")
 
     def takes(self, data: Mapping[str, Any]) -> bool:
@@ -97,12 +90,12 @@ class HebbRule(Calculation[Plan, Hebb]):
         if not 2 <= inputs <= MOST_INPUTS:
             raise Unsuited(f"a Hebb neuron has from 2 to {MOST_INPUTS} inputs, not {inputs}.")
         lr = LR(spec) or (pick(RATES, rng) if hard else ONE)
-        return Plan(PATTERNS(spec) or examples, inputs, spec.level == "easy", hard, lr)
+        return Plan(memory.PATTERNS(spec) or examples, inputs, spec.level == "easy", hard, lr)
 
     def draw(self, plan: Plan, rng: Generator) -> Hebb:
-        (t,) = bipolar(1, plan.examples, rng)
+        (t,) = memory.bipolar(1, plan.examples, rng)
         if plan.bipolar:
-            X = bipolar(plan.examples, plan.inputs, rng)
+            X = memory.bipolar(plan.examples, plan.inputs, rng)
         else:
             X = tuple(WHOLE.draw(plan.inputs, rng) for _example in t)
         if len(set(X)) < len(set(zip(X, t, strict=True))):
@@ -130,14 +123,14 @@ class HebbRule(Calculation[Plan, Hebb]):
             work.step("Example %(number)s: add each input times the target.", number=n)
             if n == 1 and any(start) and work.slips(FROM_ZERO):
                 w = start * 0
-            if n > 1 and work.slips(LAST_ONLY):
+            if n > 1 and work.slips(memory.LAST_ONLY):
                 w = start
             change = _change(x, t, w, work)
-            if n > 1 and work.slips(SUBTRACTED):
+            if n > 1 and work.slips(memory.SUBTRACTED):
                 change = -change
-            if n > 1 and work.slips(FIRST_ONLY):
+            if n > 1 and work.slips(memory.FIRST_ONLY):
                 change = x * 0
-            if n == len(X) > 1 and work.slips(LAST_LEFT_OUT):
+            if n == len(X) > 1 and work.slips(memory.LAST_LEFT_OUT):
                 change = x * 0
             if lr != 1 and not work.slips(RATE_IGNORED):
                 change = lr * change
@@ -149,7 +142,7 @@ class HebbRule(Calculation[Plan, Hebb]):
             return (Part(f"w[{last}]", f"[{', '.join(_symbols(problem, notation))}]", _("the final weights")),)
         return tuple(
             # From 0, the first is a copy of the example.
-            Part(f"w[{n}]", rf"\mathbf{{v}}_{{{n}}}", _("the list"), share=2 if n > 1 or any(problem.w) else 1)
+            Part(f"w[{n}]", rf"\mathbf{{v}}_{{{n}}}", "", share=2 if n > 1 or any(problem.w) else 1)
             for n in range(1, last + 1)
         )
 
@@ -191,7 +184,7 @@ def _change(x: Array, t: Decimal, w: Array, work: Work) -> Array:
             TARGET_IGNORED: lambda: with_bias(x, x[-1] * t),
             SWAPPED_SIGNS: lambda: with_bias(-x, x[-1] * t),
             SUBTRACTS: lambda: -x * t,
-            MINUS_MINUS: lambda: with_bias(-abs(x * t) if t < 0 else x * t, x[-1] * t),
+            memory.MINUS_MINUS: lambda: with_bias(-abs(x * t) if t < 0 else x * t, x[-1] * t),
             ONLY_ERRORS: lambda: x * t * int((x * w).sum() * t <= 0),
             ONLY_POSITIVE: lambda: x * max(t, ZERO),
             BIAS_FIXED: lambda: with_bias(x * t, ZERO),

@@ -182,6 +182,8 @@ class HopfieldRecall(Calculation[Plan, Recall]):
                 "off": _("At a net input of 0, it becomes $-1$."),
             }[problem.at_zero or "keep"],
         ]
+        if problem.update == "asynchronous":
+            sentences.append(_("Give each net input as it is when that unit is updated."))
         if problem.energy:
             sentences.append(_("A state's energy is $E = -\\frac{1}{2} \\sum_i \\sum_j w_{ij} s_i s_j$."))
         form = Paragraph(" ".join(sentences))

@@ -136,7 +136,7 @@ class SelfOrganisingMap(Calculation[Plan, Map]):
             Part("w", r"\mathbf{w}'_c", _("the winner's new weights"), share=4),
         ]
         if problem.neighbourhood:
-            words = _("the neighbours' new weights, a row for each in order,")
+            words = _("the neighbours' new weights")
             parts.append(Part("neighbours", "V", words, columns=len(problem.x), share=4))
         return tuple(parts[-1:] if kind == "choice" else parts)
 
@@ -169,6 +169,8 @@ class SelfOrganisingMap(Calculation[Plan, Map]):
         ]
         if problem.winner == "dot_product":
             sentences.append(_("Nothing is normalised."))
+        if problem.neighbourhood:
+            sentences.append(_("The matrix $V$ has a row for each neighbour, in their order along the line."))
         form = Paragraph(" ".join(sentences))
         step = Equations((r"\mathbf{w}'_c = \mathbf{w}_c + \eta (\mathbf{x} - \mathbf{w}_c)",))
         return Wording(

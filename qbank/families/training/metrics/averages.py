@@ -100,7 +100,8 @@ class MacroAndMicro(Calculation[Plan, Averages]):
         return measures.could_be_drawn(values, problem.per_cent)
 
     def solve(self, problem: Averages, work: Work) -> None:
-        M, name = work.array(problem.matrix), SYMBOLS[problem.measure][0]
+        M = work.array(problem.matrix)
+        name = "F^{(#)}" if problem.measure == "f1" else SYMBOLS[problem.measure]  # F_2 is another measure
 
         def measured(counts: Counts) -> Decimal:
             return measures.in_units(_measure(problem.measure, counts, work), problem.per_cent)
@@ -131,9 +132,9 @@ class MacroAndMicro(Calculation[Plan, Averages]):
     def parts(self, problem: Averages, kind: AnswerKind, notation: Notation) -> tuple[Part, ...]:
         name, parts = SYMBOLS[problem.measure][0], []
         each, macro, micro = {
-            "precision": (_("the precision of each class"), _("the macro precision"), _("the micro precision")),
-            "recall": (_("the recall of each class"), _("the macro recall"), _("the micro recall")),
-            "f1": (_("the $F_1$ score of each class"), _("the macro $F_1$ score"), _("the micro $F_1$ score")),
+            "precision": (_("the per-class precisions"), _("the macro precision"), _("the micro precision")),
+            "recall": (_("the per-class recalls"), _("the macro recall"), _("the micro recall")),
+            "f1": (_("the per-class $F_1$ scores"), _("the macro $F_1$ score"), _("the micro $F_1$ score")),
         }[problem.measure]
         if "macro" in problem.average:
             parts.append(Part("per_class", rf"\mathbf{{{name}}}", each, share=3))
