@@ -45,7 +45,14 @@ def rates(counts, mistake):
 
 def f1(p, r, mistake):
     harmonic = 2 / (1 / p + 1 / r) if p and r else mpf(0)
-    return instead(mistake, harmonic, f1_plain_mean=(p + r) / 2, f1_two_lost=harmonic / 2, f1_geometric=sqrt(p * r))
+    return instead(
+        mistake,
+        harmonic,
+        f1_plain_mean=(p + r) / 2,
+        f1_two_lost=harmonic / 2,
+        f1_geometric=sqrt(p * r),
+        f1_smaller_of_two=min(p, r),
+    )
 
 
 def measures(accuracy, for_accuracy, counts, mistake):
@@ -98,8 +105,7 @@ def truth(question, conventions, mistake=None):
             found = averages(pairs, size, problem["measure"], mistake)
         else:
             k, accuracy = problem["positive"] - 1, over(sum(pairs[i, i] for i in range(size)), pairs.total())
-            found = measures(
-                accuracy, outcomes(pairs, k, None), as_named(outcomes(pairs, k, mistake), mistake), mistake
-            )
+            read = outcomes(pairs, instead(mistake, k, next_class_read=k + 1), mistake)
+            found = measures(accuracy, outcomes(pairs, k, None), as_named(read, mistake), mistake)
     scale = 100 if problem["per_cent"] else 1
     return counted | {name: [scale * value for value in values] for name, values in found.items()}

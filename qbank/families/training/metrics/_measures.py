@@ -48,6 +48,9 @@ ERRORS_ON_TOP = Mistake(
 )
 F1_HALF = Mistake("f1_two_lost", "2 left out of $F_1$", "$F_1 = 2PR/(P + R)$. Keep the 2.")
 F1_ROOT = Mistake("f1_geometric", "geometric mean for $F_1$", "$F_1$ is $2PR/(P + R)$, not $\\sqrt{PR}$.")
+F1_SMALLER = Mistake(
+    "f1_smaller_of_two", "the lower of $P$ and $R$ for $F_1$", "$F_1$ leans to the lower one, but lies between the two."
+)
 ONE_CLASS = Mistake(
     "accuracy_of_one_class", "only TP counted as right", "Accuracy counts the right predictions of every class."
 )
@@ -129,7 +132,12 @@ def harmonic_mean(P: Decimal, R: Decimal, work: Work) -> Decimal:
         return work.number(0)
     return work.unless(
         2 * P * R / (P + R),
-        {F1_MEAN: lambda: (P + R) / 2, F1_HALF: lambda: P * R / (P + R), F1_ROOT: lambda: sqrt(P * R)},
+        {
+            F1_MEAN: lambda: (P + R) / 2,
+            F1_HALF: lambda: P * R / (P + R),
+            F1_ROOT: lambda: sqrt(P * R),
+            F1_SMALLER: lambda: min(P, R),
+        },
     )
 
 

@@ -15,11 +15,13 @@ from qbank.families.training.metrics import _measures as measures
 from qbank.families.training.metrics._measures import FN, FP, TP, Counts, Measure
 from qbank.maths.notation import Conventions, Notation
 from qbank.maths.terms import total
-from qbank.maths.work import Values, Work
+from qbank.maths.work import Mistake, Values, Work
 from qbank.questions.calculation import Calculation, Wording
 from qbank.questions.family import pick
 from qbank.questions.question import AnswerKind, Part
 from qbank.questions.spec import Spec
+
+NEXT_CLASS = Mistake("next_class_read", "the next class read", "The classes are numbered from 1, as in the headings.")
 
 
 class Confusion(Struct, frozen=True):
@@ -78,7 +80,8 @@ class FromMatrix(Calculation[Plan, Confusion]):
 
         if problem.measure != "accuracy":
             work.step("Count the hits, false alarms and misses of class %(positive)s.", positive=positive)
-            tp, fp, fn, tn = matrices.as_read(M, positive - 1, work)
+            k = positive if len(M) > max(positive, 2) and work.slips(NEXT_CLASS) else positive - 1
+            tp, fp, fn, tn = matrices.as_read(M, k, work)
             counts = Counts(work.let(TP, tp), work.let(FP, fp), work.let(FN, fn), tn)
             measures.of_the_class(counts, problem.measure, problem.per_cent, work)
 
