@@ -114,7 +114,7 @@ def _joined(versions: Sequence[Question], column: Sequence[AnswerField], plain: 
     few = are_classes or (size <= SHORT and not any(value % 1 for value in entries))
     likeliest = max(Counter(round(plain.value(field.key), 1) for field in column).values())
     # Probabilities always have one sum, and a matrix of signs has few.
-    fixed = 1 < likeliest == len(column) or likeliest > max(BY_CHANCE, OFTEN * len(column))
+    fixed = 1 < likeliest == len(column) or (likeliest > BY_CHANCE and likeliest > OFTEN * len(column))
     if few or fixed or (size <= MOST_DIGITS and any(map(_hides_a_mistake, versions, column, [plain] * len(column)))):
         return replace(plain, coefficients=tuple(2 ** (at % MOST_DOUBLINGS) for at in range(size)), form="weighted")
     return plain
