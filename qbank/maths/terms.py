@@ -108,7 +108,8 @@ class Term(Decimal):
         return _made(ARITHMETIC.minus(self), tex, PRODUCT, self)
 
     def __abs__(self) -> "Term":
-        return _made(Decimal.copy_abs(self), f"|{self.tex}|", ATOM, self)
+        bars = r"\left|%s\right|" if self.tex.startswith("-") else "|%s|"  # a plain bar makes it a subtraction
+        return _made(Decimal.copy_abs(self), bars % self.tex, ATOM, self)
 
     # Decimal's own methods would give a bare number, which looks exact and has no working.
     copy_negate, copy_abs = __neg__, __abs__

@@ -103,6 +103,10 @@ def test_an_l2_penalty_from_click4ai():
     assert values_of(L2)["penalty"] == [3.5]
 
 
+def test_the_size_of_a_negative_weight_is_not_spaced_as_a_subtraction():
+    assert "|-2.6| + |1| = 3.6" in qbank.solve(L2 | {"penalty": "l1", "w": [-2.6, 1]}).text()
+
+
 @pytest.mark.parametrize("course", COURSES, ids=["one", "other"])
 @pytest.mark.parametrize(("family", "variant"), [(name, v) for name in FAMILIES for v in family_named(name).variants])
 def test_the_other_forms_keep_the_promises(family, variant, course):

@@ -182,3 +182,9 @@ def test_the_manuals_commands_run(command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     run(*shlex.split(command))
     assert list(tmp_path.glob("**/solutions.pdf"))
+
+
+@pytest.mark.parametrize(("answer", "comes"), [("choice", False), ("number", True)])
+def test_attentions_parameters_are_a_choice_only_when_named(answer, comes):
+    questions = drawn("attention", 30, answer=answer, difficulty="easy")
+    assert any("parameters" in question.answer for question in questions) == comes

@@ -78,7 +78,7 @@ def _row(node: Element, parts: list[str]) -> str:
     for index, (child, part) in enumerate(zip(node, parts, strict=True)):
         if child.tag == "mfrac" and "".join(parts[index + 1 :]).lstrip()[:1] not in _AFTER_A_TERM:
             part = f"({part})"  # 1/2(a - y) would put the bracket below the line
-        unary = part in "+-" and (not before or before in _SPACED or before[-1] in "([{,")
+        unary = part in "+-" and (line == "|" or not before or before in _SPACED or before[-1] in "([{,")
         spaced = child.tag == "mo" and part in _SPACED and not unary
         line += f" {part} " if spaced else f"{part} " if part == "," else part
         before = part.strip() or before

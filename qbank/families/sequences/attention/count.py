@@ -85,6 +85,10 @@ class AttentionCount(Calculation[AttentionCountPlan, AttentionLayer]):
     def takes(self, data: Mapping[str, Any]) -> bool:
         return "heads" in data
 
+    def usual(self, spec: Spec) -> tuple[str, ...]:
+        """Its mistakes are nearly fixed multiples of the key, so as a choice it can be guessed."""
+        return () if self.kind(spec) == "choice" else self.variants
+
     def plan(self, spec: Spec, rng: Generator) -> AttentionCountPlan:
         return AttentionCountPlan(split.HEADS(spec), spec.level != "easy", spec.level == "hard")
 
