@@ -2,7 +2,7 @@
 
     python benchmarks/soak.py [QUESTIONS]
 
-It needs the test extra. A million questions take about 45 minutes on two cores.
+It needs the test extra.
 """
 
 import gc

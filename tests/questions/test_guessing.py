@@ -14,9 +14,7 @@ from qbank.questions.spec import ExamSpec, Spec
 LIMIT = 0.35  # of the best fixed rule
 TREE_LIMIT = 0.38
 # Kinds that are known to miss that limit. `benchmarks/guessing.py --why` shows the cue.
-ABOVE_THE_TREE_LIMIT = {
-    kind for path in (ROOT / "tests" / "above_the_tree_limit").glob("*.txt") for kind in path.read_text().split()
-}
+ABOVE_THE_TREE_LIMIT = (ROOT / "tests" / "above_the_tree_limit.txt").read_text().split()
 
 
 def measured_kinds():
