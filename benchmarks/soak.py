@@ -18,6 +18,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 
 from promises import check_promises, kinds_of_question
+from support import spec_with
 
 from qbank.exams.sheet import draw_question
 from qbank.families import family_named
@@ -43,7 +44,7 @@ def spec_of(seed: int) -> tuple[str, Spec]:
         at_zero=rng.choice([0, 1]),
         half=rng.random() < 0.5,
     )
-    return name, Spec(
+    return name, spec_with(
         difficulty=rng.choice(DIFFICULTIES),
         answer=rng.choice(family_named(name).answers),
         places=rng.choice([3, 3, 3, 3, 3, 3, 4, 6]),
