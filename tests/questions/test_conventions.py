@@ -83,9 +83,18 @@ def test_no_default_symbol_is_left(family):
     for level in ("easy", "medium", "hard"):
         for question in drawn(family, 4, difficulty=level, conventions=COURSE):
             shown.append((question.stem, question.solution, question.figure, [f"${p.symbol}$" for p in question.parts]))
+    letters = "ab" if family in ("graph", "recurrent") else "zab"  # an input, and a GRU's update gate, are z too
+    default = re.compile(rf"(?<![A-Za-z])[{letters}](?![A-Za-z])")
     for text in strings(msgspec.json.decode(msgspec.json.encode(shown))):
         formulas = re.findall(r"\$(.+?)\$", text) if "$" in text else [text] if "\\" in text else []
-        assert not any(re.search(r"(?<![A-Za-z])[zab](?![A-Za-z])", formula) for formula in formulas), text
+        assert not any(map(default.search, formulas)), text
+
+
+def test_an_rnns_weighted_sum_has_the_courses_name():
+    (question,) = drawn("recurrent", 1, variant="rnn", conventions={"z": "net"})
+    shown = msgspec.json.encode((question.stem, question.solution.steps)).decode()
+    assert "net" in shown
+    assert not re.search(r"(?<![A-Za-z])z(?![A-Za-z])", shown)
 
 
 @pytest.mark.parametrize("engine", ENGINES)
