@@ -43,6 +43,19 @@ def test_known_gradients(problem, name, expected, conventions):
     assert found(problem, name, conventions=conventions) == approx(expected, abs=6e-4)
 
 
+@pytest.mark.parametrize(
+    ("z", "true", "places", "probabilities"),
+    [
+        ([2, 1, 0.5], 1, 3, [0.629, 0.231, 0.14]),
+        ([2, 0.5, 1.5], 2, 3, [0.547, 0.122, 0.331]),  # printed as 0.546, but it is 0.54655
+        ([2.5, 0.3, -1.2, 3.1, 0.7], 3, 2, [0.32, 0.04, 0.01, 0.58, 0.05]),
+    ],
+)
+def test_probabilities_from_bits_pilanis_papers(z, true, places, probabilities):
+    target = [int(j == true) for j in range(len(z))]
+    assert found(LOGITS | {"z": z, "target": target}, "a[1]", places=places) == probabilities
+
+
 def test_the_examples_in_the_docs_give_what_they_say():
     examples = re.findall(r"```toml\n(.*?)```", (ROOT / "docs/training.md").read_text(encoding="utf-8"), re.DOTALL)
     assert examples

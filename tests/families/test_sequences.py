@@ -48,6 +48,16 @@ def test_an_rnn_from_ayan_pauls_tutorial():
     assert values_of(RNN) == {"h[1]": [0.753], "h[2]": [0.81], "h[3]": [0.709]}
 
 
+def test_a_gru_from_click4ai():
+    """It prints 0.500, 0.337 and 0.198, whose last digits are not correctly rounded."""
+    problem = {"family": "recurrent", "cell": "gru", "x": [[1, 0.5]], "h": [0, 0]}
+    problem |= {"Wz": [[0.3, 0.2, 0.1, 0.4], [0.1, 0.5, 0.3, 0.2]], "Wr": [[0.2, 0.4, 0.3, 0.1], [0.4, 0.1, 0.2, 0.3]]}
+    problem |= {"Wn": [[0.5, 0.1, 0.2, 0.3], [0.2, 0.3, 0.4, 0.1]]}
+    found = values_of(problem, gate_input="xh", gru_update="candidate")
+    assert (found["z[1]"], found["r[1]"]) == ([0.599, 0.587], [0.599, 0.611])
+    assert (found["n[1]"], found["h[1]"]) == ([0.501, 0.336], [0.3, 0.197])
+
+
 def test_an_lstm_from_deep_ml():
     assert solved(LSTM, 8)["h[3]"] == [0.73698596]
 
