@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping
 from decimal import Decimal
-from functools import cache
 from typing import Any
 
 from qbank.content.text import matrix_tex
 from qbank.core.numbers import Matrix, Vector, plain
 from qbank.core.reading import slug
+from qbank.families._symbols import whole
 from qbank.families.sequences._matrices import shape
-from qbank.maths.arrays import Array, entry_symbols
-from qbank.maths.notation import Notation, symbol
+from qbank.maths.arrays import Array
+from qbank.maths.notation import Notation
 from qbank.maths.work import Mistake, Work
 from qbank.questions.settings import Setting
 
@@ -44,17 +44,6 @@ def with_bias(total: Array, b: Vector, work: Work) -> Array:
     return total - shown if work.notation.threshold != work.slips(BIAS_SIGN) else total + shown
 
 
-def whole(name: str, index: int | str, size: int) -> str:
-    """The symbol of a quantity, in bold if it is a vector."""
-    return symbol(name, str(index), bold=size > 1)
-
-
-@cache
-def entries(name: str, index: int | str, size: int) -> tuple[str, ...]:
-    plain_symbol = symbol(name, str(index))
-    return tuple(entry_symbols(plain_symbol, (size,))) if size > 1 else (plain_symbol,)
-
-
 def vector_tex(values: Vector, notation: Notation) -> str:
     return plain(values[0]) if len(values) == 1 else matrix_tex(notation.shown_vector(values))
 
@@ -64,7 +53,7 @@ def weights_tex(W: Matrix, notation: Notation) -> str:
 
 
 def bias_tex(index: str, b: Vector, notation: Notation) -> str:
-    return f"{whole(notation.b_name, index, len(b))} = {vector_tex(tuple(map(notation.shown_bias, b)), notation)}"
+    return f"{whole(notation.b_name, len(b), index)} = {vector_tex(tuple(map(notation.shown_bias, b)), notation)}"
 
 
 def is_flat(values: Vector, low: str, high: str) -> bool:

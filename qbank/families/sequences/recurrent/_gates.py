@@ -11,6 +11,7 @@ from qbank.content.blocks import Paragraph
 from qbank.content.language import _
 from qbank.core.errors import QbankError
 from qbank.core.numbers import Matrix, Vector
+from qbank.families._symbols import entries, whole
 from qbank.families.sequences._matrices import drawn, one_each, require_shape, shape
 from qbank.families.sequences.recurrent import _cell as cell
 from qbank.maths.arrays import Array
@@ -84,22 +85,22 @@ def weighted(W: Matrix, h: Array, x: Array, order: Order | None, work: Work) -> 
 
 
 def gate(name: str, t: int, total: Array, b: Vector, work: Work) -> Array:
-    s = work.let(cell.entries("s", name, len(b)), cell.with_bias(total, b, work))
+    s = work.let(entries("s", len(b), name), cell.with_bias(total, b, work))
     opening = sigmoid(-s if work.slips(SIGN_IN_SIGMOID) else s)
-    return work.result(f"{name}[{t}]", work.let(cell.entries(name, t, len(b)), opening))
+    return work.result(f"{name}[{t}]", work.let(entries(name, len(b), t), opening))
 
 
 def candidate(name: str, t: int, total: Array, b: Vector, work: Work) -> Array:
-    s = work.let(cell.entries("s", name, len(b)), cell.with_bias(total, b, work))
+    s = work.let(entries("s", len(b), name), cell.with_bias(total, b, work))
     value = work.unless(tanh(s), {SIGMOID_CANDIDATE: lambda: sigmoid(s), RAW_CANDIDATE: lambda: s})
-    return work.result(f"{name}[{t}]", work.let(cell.entries(name, t, len(b)), value))
+    return work.result(f"{name}[{t}]", work.let(entries(name, len(b), t), value))
 
 
 def formula(name: str, function: str, h: str, x: str, units: int, order: Order | None, notation: Notation) -> str:
     """Such as f = σ(W_f [h, x] + b_f)."""
     product = notation.product(f"W_{name}", f"[{h}, {x}]" if order == "hx" else f"[{x}, {h}]")
-    bias = cell.whole(notation.b_name, name, units)
-    return f"{cell.whole(name, 't', units)} = {function}({product} {notation.plus} {bias})"
+    bias = whole(notation.b_name, units, name)
+    return f"{whole(name, units, 't')} = {function}({product} {notation.plus} {bias})"
 
 
 def legend(units: int, sigmoid: bool, joined: bool) -> tuple[Paragraph, ...]:
@@ -124,7 +125,7 @@ def numbers(problem: Any, gates: str, notation: Notation) -> tuple[str, ...]:
 def vectors(named: Mapping[tuple[str, int], Vector], notation: Notation) -> tuple[str, ...]:
     """Formulas for those that are given, by letter and time step."""
     return tuple(
-        f"{cell.whole(*at, len(each))} = {cell.vector_tex(each, notation)}" for at, each in named.items() if each
+        f"{whole(name, len(each), t)} = {cell.vector_tex(each, notation)}" for (name, t), each in named.items() if each
     )
 
 

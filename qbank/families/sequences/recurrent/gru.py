@@ -11,6 +11,7 @@ from numpy.random import Generator
 from qbank.content.blocks import Block, Equations, Paragraph
 from qbank.content.language import _
 from qbank.core.numbers import Matrix, Vector
+from qbank.families._symbols import entries, whole
 from qbank.families.sequences.recurrent import _cell as cell
 from qbank.families.sequences.recurrent import _gates as gates
 from qbank.maths.arrays import Array
@@ -120,25 +121,23 @@ class GruStep(Calculation[GruPlan, Gru]):
 
             work.step("Reset the old state, and find the candidate.")
             r, z = (z, r) if work.slips(SWAPPED) else (r, z)
-            names = map("".join, zip(cell.entries("r", t, len(h)), cell.entries("h", t - 1, len(h)), strict=True))
+            names = map("".join, zip(entries("r", len(h), t), entries("h", len(h), t - 1), strict=True))
             reset = h if work.slips(NO_RESET) else work.let(list(names), r * h)
             n = gates.candidate("n", t, gates.weighted(problem.Wn, reset, x, order, work), problem.bn, work)
 
             work.step("Blend the old state with the candidate.")
-            h = work.result(
-                f"h[{t}]", work.let(cell.entries("h", t, len(h)), blend(h, n, r, z, problem.gru_update, work))
-            )
+            h = work.result(f"h[{t}]", work.let(entries("h", len(h), t), blend(h, n, r, z, problem.gru_update, work)))
 
     def parts(self, problem: Gru, kind: AnswerKind, notation: Notation) -> tuple[Part, ...]:
         t, found = len(problem.x), {"r": _("the reset gate"), "z": _("the update gate")}
         asked = (found if problem.Wr else {}) | {"n": _("the candidate"), "h": _("the hidden state")}
-        parts = tuple(Part(f"{name}[{t}]", cell.whole(name, t, len(problem.h)), words) for name, words in asked.items())
+        parts = tuple(Part(f"{name}[{t}]", whole(name, len(problem.h), t), words) for name, words in asked.items())
         return parts[-1:] if kind == "choice" else parts
 
     def wording(self, problem: Gru, values: Values, notation: Notation) -> Wording:
         units, times = len(problem.h), r" \odot " if len(problem.h) > 1 else r" \, "
-        r, z, n, h = (cell.whole(name, "t", units) for name in "rznh")
-        old, x, order = cell.whole("h", "t-1", units), cell.whole("x", "t", len(problem.x[0])), problem.gate_input
+        r, z, n, h = (whole(name, units, "t") for name in "rznh")
+        old, x, order = whole("h", units, "t-1"), whole("x", len(problem.x[0]), "t"), problem.gate_input
         keep, take = (z, f"(1 - {z})") if problem.gru_update == "old" else (f"(1 - {z})", z)
         found = "rz" if problem.Wr else ""
         formulas = (

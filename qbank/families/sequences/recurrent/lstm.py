@@ -10,6 +10,7 @@ from numpy.random import Generator
 from qbank.content.blocks import Block, Equations, Paragraph
 from qbank.content.language import _
 from qbank.core.numbers import Matrix, Vector
+from qbank.families._symbols import entries, whole
 from qbank.families.sequences._matrices import one_each, shape
 from qbank.families.sequences.recurrent import _cell as cell
 from qbank.families.sequences.recurrent import _gates as gates
@@ -79,17 +80,17 @@ def update(t: int, old: Array, f: Array, i: Array, g: Array, o: Array, work: Wor
         ALL_LET_IN: lambda: f * old + g,
         NO_MEMORY: lambda: i * g,
     }
-    c = work.result(f"c[{t}]", work.let(cell.entries("c", t, len(f)), work.unless(f * old + i * g, wrong)))
+    c = work.result(f"c[{t}]", work.let(entries("c", len(f), t), work.unless(f * old + i * g, wrong)))
 
     work.step("Squash the cell state, and pass it through the output gate.")
-    squashed = work.let([rf"\tanh({each})" for each in cell.entries("c", t, len(f))], tanh(c))
+    squashed = work.let([rf"\tanh({each})" for each in entries("c", len(f), t)], tanh(c))
     wrong = {
         NO_TANH: lambda: o * c,
         OLD_CELL: lambda: o * tanh(old),
         NO_OUTPUT_GATE: lambda: squashed,
         SIGMOID_CELL: lambda: o * sigmoid(c),
     }
-    return c, work.result(f"h[{t}]", work.let(cell.entries("h", t, len(f)), work.unless(o * squashed, wrong)))
+    return c, work.result(f"h[{t}]", work.let(entries("h", len(f), t), work.unless(o * squashed, wrong)))
 
 
 class LstmStep(Calculation[gates.GatesPlan, Lstm]):
@@ -150,14 +151,14 @@ class LstmStep(Calculation[gates.GatesPlan, Lstm]):
             "o": _("the output gate"),
         }
         asked = (found if problem.x else {}) | {"c": _("the cell state"), "h": _("the hidden state")}
-        parts = tuple(Part(f"{name}[{t}]", cell.whole(name, t, len(problem.c)), words) for name, words in asked.items())
+        parts = tuple(Part(f"{name}[{t}]", whole(name, len(problem.c), t), words) for name, words in asked.items())
         return parts[-1:] if kind == "choice" else parts
 
     def wording(self, problem: Lstm, values: Values, notation: Notation) -> Wording:
         units, times = len(problem.c), r" \odot " if len(problem.c) > 1 else r" \, "
-        f, i, g, o, c, h = (cell.whole(name, "t", units) for name in "figoch")
-        old_c, old_h = (cell.whole(name, "t-1", units) for name in "ch")
-        x = cell.whole("x", "t", len(problem.x[0]) if problem.x else units)
+        f, i, g, o, c, h = (whole(name, units, "t") for name in "figoch")
+        old_c, old_h = (whole(name, units, "t-1") for name in "ch")
+        x = whole("x", len(problem.x[0]) if problem.x else units, "t")
         formulas = [f"{c} = {f}{times}{old_c} + {i}{times}{g}", rf"{h} = {o}{times}\tanh({c})"]
         if problem.x:
             opening = _("An LSTM cell has the weights, starting states and input below.")

@@ -14,6 +14,7 @@ from qbank.content.language import _, ngettext
 from qbank.core import limits
 from qbank.core.errors import QbankError
 from qbank.core.numbers import ARITHMETIC, Matrix, Vector
+from qbank.families._symbols import entries, whole
 from qbank.families.sequences._matrices import drawn, one_each, require_shape, shape
 from qbank.families.sequences.recurrent import _cell as cell
 from qbank.families.sequences.recurrent._figures import unrolled
@@ -181,37 +182,37 @@ class SimpleRnn(Calculation[RnnPlan, Rnn]):
             total: Array = Wx @ x_t
             if not work.slips(cell.NO_STATE):
                 total = total + (h if work.slips(UNWEIGHTED) else Wh @ h)
-            z = work.let(cell.entries(sum_name(work.notation), t, units), cell.with_bias(total, b, work))
-            h = work.result(f"h[{t}]", work.let(cell.entries("h", t, units), f(z)))
+            z = work.let(entries(sum_name(work.notation), units, t), cell.with_bias(total, b, work))
+            h = work.result(f"h[{t}]", work.let(entries("h", units, t), f(z)))
 
         if problem.Wy:
             work.step("Find the output from the last state.")
             y = cell.with_bias(work.array(problem.Wy) @ (before if work.slips(EARLY_OUTPUT) else h), problem.by, work)
-            work.result("y", work.let(cell.entries("y", "", len(y)), y))
+            work.result("y", work.let(entries("y", len(y)), y))
 
     def parts(self, problem: Rnn, kind: AnswerKind, notation: Notation) -> tuple[Part, ...]:
         parts = [
-            Part(f"h[{t}]", cell.whole("h", t, len(problem.h)), _("the state"), share=2)
+            Part(f"h[{t}]", whole("h", len(problem.h), t), _("the state"), share=2)
             for t in range(1, len(problem.x) + 1)
         ]
         if problem.Wy:
-            parts.append(Part("y", cell.whole("y", "", len(problem.Wy)), _("the output")))
+            parts.append(Part("y", whole("y", len(problem.Wy)), _("the output")))
         return tuple(parts[-1:] if kind == "choice" else parts)
 
     def wording(self, problem: Rnn, values: Values, notation: Notation) -> Wording:
         steps, units, inputs, outputs = len(problem.x), len(problem.h), len(problem.x[0]), len(problem.Wy)
-        x = [cell.whole("x", t, inputs) for t in range(1, steps + 1)]
-        h = [cell.whole("h", t, units) for t in range(steps + 1)]
-        y, z = cell.whole("y", "", outputs) if outputs else "", cell.whole(sum_name(notation), "t", units)
+        x = [whole("x", inputs, t) for t in range(1, steps + 1)]
+        h = [whole("h", units, t) for t in range(steps + 1)]
+        y, z = whole("y", outputs) if outputs else "", whole(sum_name(notation), units, "t")
 
         def times(name: str, W: Matrix, vector: str) -> str:
             return f"{name}{vector}" if len(W) == len(W[0]) == 1 else notation.product(name, vector)
 
-        read = times("W_x", problem.Wx, cell.whole("x", "t", inputs))
-        kept = times("W_h", problem.Wh, cell.whole("h", "t-1", units))
+        read = times("W_x", problem.Wx, whole("x", inputs, "t"))
+        kept = times("W_h", problem.Wh, whole("h", units, "t-1"))
         formulas = [
-            f"{z} = {read} + {kept} {notation.plus} {cell.whole(notation.b_name, '', units)}",
-            f"{cell.whole('h', 't', units)} = {ACTIVATIONS[problem.activation][1] % z}",
+            f"{z} = {read} + {kept} {notation.plus} {whole(notation.b_name, units)}",
+            f"{whole('h', units, 't')} = {ACTIVATIONS[problem.activation][1] % z}",
         ]
         weights = [
             f"W_x = {cell.weights_tex(problem.Wx, notation)}",
@@ -219,7 +220,7 @@ class SimpleRnn(Calculation[RnnPlan, Rnn]):
             cell.bias_tex("", problem.b, notation),
         ]
         if problem.Wy:
-            bias = cell.whole(notation.b_name, "y", outputs)
+            bias = whole(notation.b_name, outputs, "y")
             formulas.append(f"{y} = {times('W_y', problem.Wy, h[-1])} {notation.plus} {bias}")
             weights += [f"W_y = {cell.weights_tex(problem.Wy, notation)}", cell.bias_tex("y", problem.by, notation)]
         vectors = zip((h[0], *x), (problem.h, *problem.x), strict=True)

@@ -15,8 +15,8 @@ from qbank.content.language import _
 from qbank.content.text import row_tex
 from qbank.core.errors import QbankError
 from qbank.core.numbers import ONE, ZERO, Vector, plain
+from qbank.families._symbols import entries, stated, whole
 from qbank.families.training import _checks as check
-from qbank.families.training._symbols import entries, stated, whole
 from qbank.families.training.normalisation import _scaling as scaling
 from qbank.maths.notation import Notation
 from qbank.maths.terms import mean, sqrt

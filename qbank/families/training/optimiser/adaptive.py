@@ -9,8 +9,8 @@ from numpy.random import Generator
 from qbank.content.language import _
 from qbank.core.errors import QbankError
 from qbank.core.numbers import ZERO, Vector
+from qbank.families._symbols import stated
 from qbank.families.training import _checks as check
-from qbank.families.training._symbols import stated
 from qbank.families.training.optimiser import _descent as descent
 from qbank.families.training.optimiser._descent import Descent, Optimiser, Placement, Plan
 from qbank.maths.arrays import Array

@@ -16,8 +16,8 @@ from qbank.content.language import _
 from qbank.content.text import counted, row_tex
 from qbank.core.errors import QbankError
 from qbank.core.numbers import ONE, ZERO, Vector
+from qbank.families._symbols import entries, stated, whole
 from qbank.families.training import _checks as check
-from qbank.families.training._symbols import entries, stated, whole
 from qbank.maths.arrays import Array
 from qbank.maths.notation import Conventions, Notation
 from qbank.maths.terms import dot

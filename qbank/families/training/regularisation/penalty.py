@@ -9,7 +9,7 @@ from numpy.random import Generator
 from qbank.content.blocks import Equations, Paragraph
 from qbank.content.language import _
 from qbank.core.numbers import Vector
-from qbank.families.training._symbols import stated
+from qbank.families._symbols import stated
 from qbank.families.training.regularisation import _norms as norms
 from qbank.families.training.regularisation._norms import Penalised
 from qbank.maths.arrays import Array

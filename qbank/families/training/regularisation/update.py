@@ -12,8 +12,8 @@ from qbank.content.language import _, ngettext
 from qbank.content.text import counted
 from qbank.core.errors import QbankError
 from qbank.core.numbers import Vector
+from qbank.families._symbols import entries, stated, whole
 from qbank.families.training import _checks as check
-from qbank.families.training._symbols import entries, stated, whole
 from qbank.families.training.regularisation import _norms as norms
 from qbank.families.training.regularisation._norms import Penalised
 from qbank.maths.arrays import Array
@@ -108,7 +108,7 @@ class PenalisedStep(Calculation[Plan, Update]):
         if problem.b is not None and problem.bias_gradient is not None:
             work.step("Update the bias.")
             penalised = bool(problem.penalise_bias) != work.slips(norms.OTHER_BIAS)
-            self._step(problem, "b", (problem.b,), (problem.bias_gradient,), penalised, ["d_{b}"], ["b'"], work)
+            self._step(problem, "b", (problem.b,), (problem.bias_gradient,), penalised, ("d_{b}",), ("b'",), work)
 
     def _step(
         self,
@@ -117,8 +117,8 @@ class PenalisedStep(Calculation[Plan, Update]):
         old: Vector,
         of_data: Vector,
         penalised: bool,
-        d_tex: list[str],
-        new_tex: list[str],
+        d_tex: tuple[str, ...],
+        new_tex: tuple[str, ...],
         work: Work,
     ) -> None:
         w, g = work.array(old), work.array(of_data)

@@ -1,6 +1,7 @@
 """Symbols for a quantity that is a number in one question and a vector in another."""
 
 from decimal import Decimal
+from functools import cache
 
 from qbank.content.text import row_tex
 from qbank.core.numbers import Vector
@@ -13,9 +14,10 @@ def whole(name: str, size: int, index: int | str = "") -> str:
     return symbol(name, str(index), bold=size > 1)
 
 
-def entries(name: str, size: int, index: int | str = "") -> list[str]:
+@cache
+def entries(name: str, size: int, index: int | str = "") -> tuple[str, ...]:
     one = symbol(name, str(index))
-    return entry_symbols(one, (size,)) if size > 1 else [one]
+    return tuple(entry_symbols(one, (size,))) if size > 1 else (one,)
 
 
 def stated(name: str, values: Vector | Decimal, index: int | str = "") -> str:
