@@ -106,10 +106,6 @@ def sheets_pieces(head: AnswerSheets, pages: Iterable[SheetPage]) -> Iterator[by
     yield b"]}\n"
 
 
-def encode_sheets(sheets: AnswerSheets) -> bytes:
-    return b"".join(sheets_pieces(sheets, sheets.pages))
-
-
 def read_sheets(folder: Path) -> AnswerSheets:
     path = folder / FILE_NAME
     if not path.is_file():
