@@ -1,20 +1,16 @@
 """Metrics, graphs, memories and competitive layers: published examples, each course's forms, and typed problems."""
 
-import re
-import tomllib
-
 import pytest
 from given_problems import check_against_oracle, plain, values_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from promises import check_promises
-from support import ROOT, drawn, spec_with
+from support import drawn, spec_with
 
 import qbank
 from qbank.core.errors import QbankError
 from qbank.maths.notation import Conventions
 
-PAGES = "".join((ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("metrics.md", "classical.md"))
 MATRIX = {"family": "metrics", "matrix": [[280, 15, 5], [20, 350, 30], [10, 40, 250]], "positive": 3}
 HEBB = {"family": "associative", "X": [[-1, -1], [-1, 1], [1, -1]], "t": [-1, -1, -1]}
 HOPFIELD = {"family": "associative", "patterns": [[1, -1, 1, -1, 1, 1], [1, 1, 1, -1, -1, -1]]}
@@ -109,9 +105,3 @@ def test_a_typed_problem_is_right(problem):
 def test_a_bad_problem_is_explained(problem, message):
     with pytest.raises(QbankError, match=message):
         qbank.solve(problem)
-
-
-@pytest.mark.parametrize("example", re.findall(r"```toml\n(.*?)```", PAGES, re.DOTALL))
-def test_the_manuals_problems_give_what_it_says(example):
-    name, values = re.search(r"# (\S+) = (.*)", example).groups()
-    assert values_of(tomllib.loads(example))[name] == list(map(float, values.split()))

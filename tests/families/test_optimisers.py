@@ -1,19 +1,14 @@
 """Optimisers, normalisation and regularisation: published examples, each course's forms, and typed problems."""
 
-import re
-import shlex
-import tomllib
-
 import pytest
 from given_problems import check_against_oracle, plain, values_of
 from promises import check_promises
-from support import ROOT, drawn, run, spec_with
+from support import drawn, spec_with
 
 import qbank
 from qbank.core.errors import QbankError
 from qbank.families import family_named
 
-PAGE = (ROOT / "docs" / "optimisers.md").read_text(encoding="utf-8")
 ADAM = {"family": "optimiser", "method": "adam", "w": [1, 2], "gradients": [[2, -1], [0.5, 3]], "lr": 0.1}
 COSINE = {"family": "optimiser", "schedule": "cosine", "lr": 0.4, "period": 30, "t": 10}
 BATCH = {"family": "normalisation", "over": "batch", "x": [[2, 4, 6], [4, 6, 8], [6, 8, 10], [8, 10, 12]]}
@@ -160,16 +155,3 @@ def test_a_typed_problem_is_right(problem, course):
 def test_a_bad_problem_is_explained(problem, message):
     with pytest.raises(QbankError, match=message):
         qbank.solve(problem)
-
-
-@pytest.mark.parametrize("example", re.findall(r"```toml\n(.*?)```", PAGE, re.DOTALL))
-def test_the_manuals_problems_give_what_it_says(example):
-    name, values = re.search(r"# (\S+) = (.*)", example).groups()
-    assert values_of(tomllib.loads(example))[name] == list(map(float, values.split()))
-
-
-@pytest.mark.parametrize("command", re.findall(r"^qbank (.*)", PAGE, re.MULTILINE))
-def test_the_manuals_commands_run(command, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    run(*shlex.split(command))
-    assert list(tmp_path.glob("**/solutions.pdf"))

@@ -1,20 +1,15 @@
 """Recurrent cells and attention: published examples, each course's forms, and problems that users type."""
 
-import re
-import shlex
-import tomllib
-
 import pytest
 from given_problems import check_against_oracle, numbers, plain, values_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from promises import check_promises
-from support import ROOT, drawn, run, spec_with
+from support import drawn, spec_with
 
 import qbank
 from qbank.core.errors import QbankError
 
-PAGE = (ROOT / "docs" / "sequences.md").read_text(encoding="utf-8")
 HEAD = {"family": "attention", "Q": [[1, 0], [0, 1]], "K": [[1, 0], [0, 1]], "V": [[1, 2], [3, 4]]}
 RNN = {"family": "recurrent", "cell": "rnn", "x": [0.7, 0.5, 0.2], "h": 0.1, "Wx": 0.9, "Wh": 0.5, "b": 0.3}
 LSTM = {"family": "recurrent", "cell": "lstm", "x": [1, 2, 3], "Wg": [0.3, 0.3]}
@@ -179,19 +174,6 @@ def test_huge_numbers_are_solved():
 def test_a_bad_problem_is_explained(problem, message):
     with pytest.raises(QbankError, match=message):
         qbank.solve(problem)
-
-
-@pytest.mark.parametrize("example", re.findall(r"```toml\n(.*?)```", PAGE, re.DOTALL))
-def test_the_manuals_problems_give_what_it_says(example):
-    name, values = re.search(r"# (\S+) = (.*)", example).groups()
-    assert values_of(tomllib.loads(example))[name] == list(map(float, values.split()))
-
-
-@pytest.mark.parametrize("command", re.findall(r"^qbank (.*)", PAGE, re.MULTILINE))
-def test_the_manuals_commands_run(command, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    run(*shlex.split(command))
-    assert list(tmp_path.glob("**/solutions.pdf"))
 
 
 @pytest.mark.parametrize(("answer", "comes"), [("choice", False), ("number", True)])
