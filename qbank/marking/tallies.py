@@ -64,8 +64,10 @@ def identity(question: Question, name: str) -> tuple[str, str]:
 
 def counted_as(question: Question, name: str) -> list[str]:
     """The mistakes that one of a marked question's counts towards: itself, or each of two slips at once."""
+    if "+" not in name or question.is_own:
+        return [name]
     apart = name.split("+")
-    return apart if not question.is_own and all(each in question.mistakes for each in apart) else [name]
+    return apart if all(each in question.mistakes for each in apart) else [name]
 
 
 def tallies_of(attempts: Iterable[StudentWork]) -> list[Tally]:

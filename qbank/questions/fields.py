@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from itertools import accumulate, pairwise
 from string import ascii_lowercase
 from typing import Literal, TypeVar
@@ -65,7 +66,7 @@ class AnswerField(Struct, frozen=True, kw_only=True, gc=False):
 def fields_of(question: Question, number: int | str = "") -> tuple[AnswerField, ...]:
     """The fields of the question that has this number on its paper."""
     if question.tasks:
-        marks = shared_out(worth_of([question]), [task.share for task in question.tasks])
+        marks = _marks(question.points, *[task.share for task in question.tasks])
         return tuple(_task_field(question, *each, number) for each in zip(question.tasks, marks, strict=True))
     if question.parts and not question.options and question.kind != "written":
         return part_fields(question, number)
@@ -80,7 +81,7 @@ def part_fields(question: Question, number: int | str = "") -> tuple[AnswerField
     if question.tasks:
         return tuple(field for field in fields_of(question, number) if field.part)
     parts = question.parts
-    marks = shared_out(worth_of([question]), [part.share for part in parts])
+    marks = _marks(question.points, *[part.share for part in parts])
     lettered = zip(parts, ascii_lowercase if parts[1:] else [""], marks, strict=False)
     return tuple([_part_field(question, part, part.letter or letter, mark, number) for part, letter, mark in lettered])
 
@@ -141,6 +142,12 @@ def is_hand_marked(question: Question) -> bool:
 
 def worth_of(questions: Iterable[Question]) -> Decimal:
     return trimmed(sum((Decimal(str(each.points)) for each in questions), ZERO))
+
+
+@lru_cache(maxsize=1024)
+def _marks(points: float, *shares: int) -> tuple[Decimal, ...]:
+    """Every paper has the same few, and marking asks for each many times."""
+    return tuple(shared_out(Decimal(str(points)), shares))
 
 
 def shared_out(total: Decimal, weights: Sequence[int], unit: Decimal = FINEST_MARK) -> list[Decimal]:
