@@ -1,16 +1,21 @@
 """Timing a command from a cold start, with its CPU time and the peak memory of its largest process."""
 
+import compileall
 import os
 import subprocess
 import sys
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from importlib.resources import files
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryFile
 
 QBANK = (sys.executable, "-m", "qbank")
+
+# As an install does. Under PYTHONDONTWRITEBYTECODE, every run from a checkout would compile the package again.
+compileall.compile_dir(str(files("qbank")), quiet=1)
 
 
 @dataclass(frozen=True)
