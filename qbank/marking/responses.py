@@ -264,6 +264,8 @@ class _Reader:
             self._fault(row, column, str(error))
         elif self.zero_unreadable:
             self._note(row, column, f"'{row.cell(column)[:40]}' cannot be read, and is marked wrong.")
+        elif row.cell(column).lower() == ABSENT:
+            self._fault(row, column, f"it says '{ABSENT}', but the row has answers. Type this one, or remove those.")
         else:
             self._fault(row, column, f"{error} If that is what was written, type '{WRONG}'.")
         return Cell(row.cell(column)[:40])

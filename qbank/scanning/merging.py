@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping, Set
 
+from qbank.content.text import listed
 from qbank.exams.record import Record
 from qbank.marking.cells import ABSENT, AWAITED, BLANK
 from qbank.marking.decisions import SCAN
@@ -37,6 +38,10 @@ class Merge:
         self.crops: list[Crop] = []
         self.faults: list[Fault] = []
         owners = {name: scan.script for name, scan in store.scans.items()}
+        self.shown: dict[str, set[str]] = defaultdict(set)  # by script, the columns that earlier scans have
+        for scan in filter(layout.is_read, store.scans.values()):
+            self.shown[scan.script].update(reading.column for reading in scan.readings)
+        self.checked: dict[str, set[str]] = defaultdict(set)  # and those of them that a person has settled
 
         self.rows = table.by_script()
         for name, cells in self.rows.items():
@@ -47,8 +52,8 @@ class Merge:
             name: table.get(cells, STUDENT) for name, cells in self.rows.items() if STUDENT in self._row(name).settled
         }
         self.scripts = scripts_of(store.scans.values(), layout, self.named, typed)
-        gained = {scan.script for name, scan in store.scans.items() if scan.script != owners[name]}
-        left_alone = set() if only is None else self.scripts.keys() - only - gained
+        self.gained = {scan.script for name, scan in store.scans.items() if scan.script != owners[name]}
+        left_alone = set() if only is None else self.scripts.keys() - only - self.gained
         store.reviews = [review for review in store.reviews if review.script in left_alone]
         decided = {
             name: id_alone(script)
@@ -59,18 +64,21 @@ class Merge:
         check_ids(decisions for name, decisions in decided.items() if name not in typed)
         for script in (each for each in self.scripts.values() if each.name not in left_alone):
             self._enter(script, checked(decided[script.name], self.papers[script.version], record.conventions))
-            id = table.get(self.rows[script.name], STUDENT) if script.name in self.rows else AWAITED
-            whose = f"student {id}" if id != AWAITED else f"a script of paper {script.version}"
-            self.faults += faults_in(script, layout, whose, new)
+            self.faults += faults_in(script, layout, self._whose(script), new)
         self.unseen = list(self._without_sheets())
 
     def _row(self, name: str) -> RowHistory:
         return self.store.rows.setdefault(name, RowHistory())
 
+    def _whose(self, script: ScannedScript) -> str:
+        id = self.table.get(self.rows[script.name], STUDENT) if script.name in self.rows else AWAITED
+        return f"student {id}" if id != AWAITED else f"a script of paper {script.version}"
+
     def _note_typing(self, name: str, cells: Cells) -> None:
         pages = self.layout.by_version.get(self.table.version_in(cells) or "", [])
         columns = [{box.column for box in page.boxes}.intersection(self.table.answers) for page in pages]
         self.table.note_typing(cells, self._row(name), columns)
+        self.checked[name] = self._row(name).settled & self.shown[name]
 
     def _join_rows(self) -> None:
         """Rows that a person has given one id become one, unless that would lose something typed."""
@@ -91,6 +99,7 @@ class Merge:
                 for place in typed:
                     kept[place] = cells[place]
                 row.settled |= settled
+                self.checked[first] |= self.checked[other]
                 table.remove(cells)
                 del self.rows[other], self.store.rows[other]
                 for scan in self.store.scans.values():
@@ -114,9 +123,9 @@ class Merge:
     def _enter(self, script: ScannedScript, decisions: Mapping[str, Proposal]) -> None:
         texts = {column: AWAITED if each.doubt else each.text or "" for column, each in decisions.items()}
         if is_untouched(decisions):
-            advice = f"If the student was there, type '{BLANK[-1]}' in their row."
-            first = script.scans[0]
-            self.faults.append(Fault("empty", f"{first.place}: nothing is written on it. {advice}", first.image))
+            advice = f"If the student was there, type '{BLANK[-1]}' under each question."
+            first, whose = script.scans[0], f" ({self._whose(script)})" * (script.name in self.rows)
+            self.faults.append(Fault("empty", f"{first.place}{whose}: nothing is written on it. {advice}", first.image))
             if not self.named and script.name not in self.rows:
                 return
             texts = dict.fromkeys(texts, "")
@@ -124,10 +133,24 @@ class Merge:
             texts[next(iter(texts))] = BLANK[-1]  # an empty row would be an absent student
         id = decisions.get(STUDENT, Proposal(None))
         cells = self._cells_for(script.name, script.version, None if id.doubt else id.text)
+        if script.name in self.gained:
+            self._take_back(script, cells)
         self.table.fill(cells, self._row(script.name), texts)
         for column in sorted(decisions, key=lambda column: column != STUDENT):
             if self.table.get(cells, column) == AWAITED:
                 self._review(script.name, script.version, column, decisions[column])
+
+    def _take_back(self, script: ScannedScript, cells: Cells) -> None:
+        """A blank or an absence that was typed for want of a sheet holds only until that sheet is found."""
+        readings, row = [reading for scan in script.scans for reading in scan.readings], self._row(script.name)
+        if all(reading.text == "" for reading in readings):
+            return
+        shown, unchecked = {reading.column for reading in readings}, row.settled - self.checked[script.name]
+        typed = {column: self.table.get(cells, column).lower() for column in self.table.answers if column in unchecked}
+        if found := [each for each, text in typed.items() if text == ABSENT or (text in BLANK and each in shown)]:
+            row.settled.difference_update(found)
+            said = f"Column{'s' * (len(found) > 1)} {listed(found)} of {self._whose(script)} had no answer"
+            self.faults.append(Fault("found", f"{said} while a sheet was missing. That sheet now counts."))
 
     def _review(self, name: str, version: str, column: str, decision: Proposal) -> None:
         crops = crops_of(decision.seen)

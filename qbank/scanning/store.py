@@ -16,7 +16,7 @@ FILE_NAME = f"{FOLDER}/scans.json"
 
 STUDENT, NAME = "student", "name"  # the columns that a sheet has boxes for when there is no roster
 
-Trouble = Literal["missing", "repeated", "foreign", "stale", "unreadable", "empty"]
+Trouble = Literal["missing", "repeated", "foreign", "stale", "unreadable", "empty", "found"]
 
 
 class Reading(Struct, frozen=True, omit_defaults=True):

@@ -11,6 +11,7 @@ from review.desks import Tab, scribbled, without_codes
 from scanning.cameras import photographed, scanned, shrunken
 from scanning.pen import Pen, printed
 from scanning.piles import Sitting
+from support import refusal
 
 import qbank
 from qbank.exams.answer_sheets import read_sheets
@@ -112,8 +113,22 @@ def test_an_answer_taken_for_missing_comes_back_when_its_page_is_found(sheets):
     while tab.left:
         tab.save(text="blank")
     sheets.scan(sheets.save("b.jpg", scribbled(sheets.pen("0041", 2), "11")))
-    assert "before its page was scanned" in tab.go("").open("Question 11").text
-    assert "ward steps" in tab.submit().fault and tab.left - 1 == tab.save(text="1").left
+    assert sheets.row("0041")["11"] == "?" and "'?' awaits review" in refusal("grade", sheets.folder)
+    assert "decided here" not in tab.go("").open("Question 11").text and "put back" not in tab.go("overview").text
+    assert "ward steps" in tab.open("Question 11").submit().fault and tab.left - 1 == tab.save(text="1").left
+    sheets.scan()
+    assert sheets.row("0041")["11"] == "1"
+
+
+def test_a_blank_for_a_missing_sheet_gives_way_when_an_id_joins_that_sheet_to_it(sets):
+    first, second = sets.pen("1", 1), scribbled(sets.pen("1", 2), "11")
+    first.id("2730")
+    sets.scan(sets.save("a.jpg", first))
+    sets.type("2730", {"11": "blank"})
+    second.id("3052")
+    sets.scan(sets.save("b.jpg", second))
+    sets.type("3052", {"student": "2730"})
+    assert [fault.kind for fault in sets.scan().faults] == ["found"] and sets.row("2730")["11"] == "?"
 
 
 def test_a_page_cannot_be_given_to_another_student_than_its_code_names(sheets):

@@ -32,6 +32,30 @@ def test_a_missing_page_is_never_blank(long):
     assert (long.row("0041")["1"], long.row("0041")["2"]) == (long.key("0041", "1"), "wrong")
 
 
+@pytest.mark.parametrize("typed", ["blank", "-", ""])
+def test_a_blank_that_was_typed_for_a_missing_sheet_gives_way_to_it(long, typed):
+    long.scan(long.save("second.jpg", long.pen("0041", 2)))
+    long.type("0041", {"1": typed, "2": "wrong", "11": "blank"})
+    long.scan()
+    (fault,) = long.scan(long.save("first.jpg", long.pen("0041", 1))).faults
+    assert fault.kind == "found" and "column 1 of student 0041" in fault.message.lower()
+    assert [long.row("0041")[column] for column in ("1", "2", "11")] == [long.key("0041", "1"), "wrong", "blank"]
+    long.type("0041", {"1": "blank"})
+    assert not long.scan().faults and long.row("0041")["1"] == "blank"
+
+
+def test_an_absence_gives_way_to_a_sheet_with_answers_and_not_to_an_empty_one(short):
+    short.scan()
+    for student in ("0041", "0042"):
+        short.type(student, {"1": "absent"})
+    empty = short.pen("0042", leave=short.fields("0042"))
+    faults = short.scan(short.save("a.jpg", short.pen("0041")), short.save("b.jpg", empty)).faults
+    assert [fault.kind for fault in faults] == ["found", "empty"] and "student 0042" in faults[1].message
+    assert short.percents() == {"0041": 100} and short.row("0042")["1"] == "absent"
+    short.type("0041", {"1": "absent"})
+    assert "it says 'absent', but the row has answers" in refusal("grade", short.folder)
+
+
 def test_two_scans_that_disagree_go_to_review_unless_a_person_has_spoken(short):
     short.scan(short.save("a.jpg", short.pen("0041")))
     short.type("0041", {"2": "blank", "3": ""})
