@@ -56,7 +56,7 @@ async function ask(address, form) {
   one("#fault").textContent = answer.fault ?? "";
   if (answer.bar) one("#bar").innerHTML = answer.bar;
   if (answer.view) {
-    show(await prepared(answer));
+    show(await prepared(answer), answer.focus);
     lookAhead();
   }
   main.ariaBusy = "false";
@@ -85,7 +85,7 @@ async function lookAhead() {
 // The next item is shown while this one is saved. Nothing more is asked of the server until it has answered, and a
 // refusal brings the marker back: at once, or with their next command if keys may be on their way to the new item.
 async function saveBehind(form) {
-  const left = { at, view: shown.view };
+  const left = { at, view: shown.view, focus: document.activeElement.id };
   one("#said").textContent = "Saving…";
   one("#fault").textContent = "";
   main.dataset.saving = "";
@@ -113,7 +113,7 @@ async function saveBehind(form) {
   delete main.dataset.saving;
 }
 
-function show(next) {
+function show(next, focus) {
   shown = next;
   at = next.at;
   ahead = undefined;
@@ -124,7 +124,8 @@ function show(next) {
   scrollTo(0, 0);
   layOutMaths();
   restoreDraft();
-  const first = one("[data-first]");
+  // A refused mark is typed again in its box. Anywhere else, its digits would award steps.
+  const first = (focus === "text" && one("#text")) || one("[data-first]");
   first?.focus({ preventScroll: true });
   first?.select?.();
   // A wide table or formula can then be scrolled by keyboard.

@@ -188,8 +188,21 @@ def test_a_save_that_fails_behind_the_next_item_loses_neither(in_hand, visit, fa
         expect(page.locator("#fault")).to_contain_text(says[failure])
         assert [row[column] for row in in_hand.rows()] == ["1" * (failure == "outdated"), "", ""]
         if failure != "stopped":
-            keys(page, "m", ["3"], "Enter", "Enter")
+            keys(page, ["3"], "Enter", "Enter")
             assert [row[column] for row in in_hand.rows()] == ["3", "2.5", ""]
+
+
+def test_a_refused_mark_is_typed_again_in_its_box(in_hand, visit):
+    with served(in_hand.folder) as (_, address):
+        page = visit(address)
+        saves, column = held(page), page.get_attribute("form", "data-column")
+        keys(page, "m", ["33"]).keyboard.press("Enter")
+        expect(page.locator("#version")).to_have_text("0042")
+        saves.pop().continue_()
+        page.unroute("**/settle")
+        expect(page.locator("#version")).to_have_text("0041")
+        keys(page, ["3"], "Enter")
+        assert in_hand.row("0041")[column] == "3"
 
 
 @pytest.mark.parametrize("key", ["x", "X", "B"])
