@@ -3,8 +3,8 @@
 from decimal import Decimal
 
 import pytest
-from PIL import Image
-from scanning.pen import PEN, PENCIL
+from PIL import Image, ImageDraw
+from scanning.pen import PEN, PENCIL, SCALE
 from support import refusal
 
 
@@ -106,3 +106,15 @@ def test_vectors_are_read_and_written_answers_are_kept_for_the_marker(long):
     assert all((long.folder / name).exists() for review in done.reviews for name in review.crops + review.pages)
     long.type("0041", {column: long.fields("0041")[column].marks for column in ("10", "11")})
     assert long.percents() == {"0041": 100}
+
+
+@pytest.mark.parametrize("tilt", [-1.2, -0.7, -0.35, 0, 0.35, 0.7])
+def test_a_sheet_with_every_bubble_filled_is_found_and_earns_no_choice(short, tilt):
+    pen = short.pen("0041", leave="123456")
+    sheet = pen.sheet().convert("L")
+    for box in (box for column in "123456" for box in pen.boxes(column)):
+        left, top, width, height = (each * SCALE for each in box.mm)
+        ImageDraw.Draw(sheet).ellipse((left + 2, top + 2, left + width - 2, top + height - 2), 35)
+    sheet = sheet.resize((1654, 1654 * sheet.height // sheet.width), Image.Resampling.LANCZOS)
+    done = short.scan(short.save("page.jpg", sheet.rotate(tilt, Image.Resampling.BICUBIC, fillcolor=255)))
+    assert not done.faults and [review.column for review in done.reviews] == list("123456")
