@@ -3,7 +3,7 @@
 from qbank.core.numbers import all_rounded
 from qbank.marking.reworking import Reworking
 from qbank.maths.notation import notation
-from qbank.maths.work import Mistake, Values
+from qbank.maths.work import Mistake, Values, Work
 from qbank.questions.family import worded
 from qbank.questions.question import Part, Slip
 from qbank.questions.slips import is_class, like_arithmetic
@@ -23,10 +23,18 @@ def second_slips(reworking: Reworking, part: Part, answers: Values) -> dict[Mist
     honest = reworking.run(start)
     if honest is None or like_arithmetic(part, written, all_rounded(honest.values[part.name], places), places):
         return {}
+
+    def gives(slipped: Work, each: Part) -> bool:
+        return each.matches(answers[each.name], all_rounded(slipped.values[each.name], places), places)
+
     found, first = {}, min(honest.reached[name] for name in start)
     for mistake in reworking.mistakes:
         step = honest.chances.get(mistake.name, 0)
         slipped = reworking.run(start, mistake=mistake) if first < step <= honest.reached[part.name] else None
-        if slipped and part.matches(written, all_rounded(slipped.values[part.name], places), places):
+        if not slipped or not gives(slipped, part):
+            continue
+        # It must show in each earlier answer that it would have changed.
+        changed = (each for each in before if slipped.values[each.name] != honest.values[each.name])
+        if all(gives(slipped, each) for each in changed if each.name in answers):
             found[worded(mistake, notation(reworking.conventions))] = Slip(mistake.name, answers, step)
     return found

@@ -12,7 +12,9 @@ from support import drawn
 import qbank
 from qbank.bank import load_bank
 from qbank.exams.sheet import draw_question, draw_sheet
+from qbank.exams.streams import stream
 from qbank.families import family_named, family_names
+from qbank.families._given import given_problem
 from qbank.marking.carried import credits
 from qbank.marking.cells import read_cell
 from qbank.marking.items import ExamItem
@@ -196,6 +198,17 @@ def test_two_slips_are_both_named():
     # The bias per input gives z = 1, and 1 / (1 + e^1) is 0.269.
     first, second = diagnosed(posed(), "1", "0.269")
     assert first[0] == "bias_per_input" and second == ["exponent_sign"]
+
+
+def test_a_second_slip_is_not_one_that_an_earlier_answer_rules_out():
+    # Without the half, L = 1.7² and δ = 2 × (-1.7). Then without η, b = 0.4 + 3.4. Their δ has the right sign.
+    layer = {"W": [["-0.1", "-0.1"]], "b": ["0.4"], "activation": "relu"}
+    family, problem = given_problem(
+        {"family": "gradient", "x": [-1, 2], "layers": [layer], "target": [2], "loss": "half_squared", "lr": "0.1"}
+    )
+    question = family.pose(problem, Spec(answer="number"), stream(1))
+    found = diagnosed(question, "0.3", "2.89", "-3.4", "3.4, -6.8", "3.8", "-3.5, 6.7")
+    assert found[4:] == [["rate_left_out"], ["rate_left_out"]]
 
 
 def test_a_second_slip_needs_a_first_that_is_known_and_is_not_a_last_digit():
