@@ -97,6 +97,7 @@ def asked(arguments: Mapping[str, Any]) -> dict[str, Any]:
         if slug(name) == "shows":
             raise QbankError("'shows' is not a setting. `qbank list` gives each family's settings.")
         if slug(name) in Spec.keys or slug(name) in data["settings"]:
-            raise QbankError(f"'{name}' has an option of its own. Give it once, as --{slug(name).replace('_', '-')}.")
+            where = f"as --{slug(name).replace('_', '-')} if the command has that option, or else in the exam file"
+            raise QbankError(f"'{name}' is not for --set here. Give it once: {where}.")
         data["settings"][slug(name)] = value
     return data
