@@ -2,7 +2,6 @@
 
 import dataclasses
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +18,9 @@ from qbank.content.language import speak
 from qbank.content.text import listed as in_words
 from qbank.core import workers as working
 from qbank.core.errors import QbankError, at
-from qbank.exams.dealing import Dealer, DrawAll, deal, draw_in_turn, within_limit
+from qbank.exams.dealing import Dealer, deal, within_limit
 from qbank.exams.digit_boxes import with_sheets
-from qbank.exams.drawing_apart import draw_alongside, draw_apart
+from qbank.exams.drawing_apart import drawing_on
 from qbank.exams.exam_file import read_exam
 from qbank.exams.record import Paper, Record, fingerprints_of, paper_size_named, read_record, records_in
 from qbank.exams.redrawing import question_numbers, redrawn
@@ -110,7 +109,7 @@ def exam(
         if preview is not None:
             takers = _up_to(str(preview), takers, kept)
         with working.workers(building.processes_for(len(takers), len(takers) * len(dealer.slots), workers)) as pool:
-            papers: Iterable[Paper] = deal(dealer, takers, kept, _drawing(pool))
+            papers: Iterable[Paper] = deal(dealer, takers, kept, drawing_on(pool))
             wishes = (answer_sheets, plan.answer_sheets, bool(before and before.sheet_plan))
             if next(wish for wish in wishes if wish is not None):
                 papers = list(papers)
@@ -123,13 +122,6 @@ def exam(
                 last = _last_of(papers, len(takers), progress)
                 built = write_preview(replace(head, papers=(last,)), into, printing)
     return dataclasses.replace(built, notes=(*notes, *repeats(built.record, dealer), *built.notes))
-
-
-def _drawing(pool: working.Workers) -> DrawAll:
-    if pool.apart:
-        return partial(draw_apart, pool)
-    spare = working.started_early.get()
-    return partial(draw_alongside, spare) if spare else draw_in_turn
 
 
 def _up_to(typed: str, takers: Takers, kept: Sequence[Paper]) -> Takers:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +18,8 @@ from qbank.core import workers as working
 from qbank.core.errors import QbankError, at, unknown
 from qbank.core.reading import slug
 from qbank.documents.quiz import quiz_of
-from qbank.exams.dealing import Dealer, deal, draw_in_turn
-from qbank.exams.drawing_apart import draw_apart
+from qbank.exams.dealing import Dealer, deal
+from qbank.exams.drawing_apart import drawing_on
 from qbank.exams.exam_file import read_exam
 from qbank.exams.record import FILE_NAME, Front, Record, encode_record, fingerprints_in, read_record
 from qbank.exams.seeds import exam_seed
@@ -106,7 +105,7 @@ def _drawn(dealer: Dealer, versions: int, workers: int | None, progress: Progres
     takers, papers = takers_of(versions), []
     limits.within("the number of questions in all versions", versions * len(dealer.slots), 1, MOST_QUESTIONS)
     with working.workers(processes_for(versions, versions * len(dealer.slots), workers)) as pool:
-        for paper in deal(dealer, takers, draw_all=partial(draw_apart, pool) if pool.apart else draw_in_turn):
+        for paper in deal(dealer, takers, draw_all=drawing_on(pool)):
             papers.append(paper)
             if progress:
                 progress(len(papers), versions)

@@ -8,8 +8,8 @@ from msgspec import Struct
 Point = tuple[float, float]
 
 
-class Shape(Struct, frozen=True, omit_defaults=True, tag=str.lower):
-    pass
+class Shape(Struct, frozen=True, tag=str.lower):
+    """Its defaults are written out. msgspec knows one by identity, which a word from another process has lost."""
 
 
 class Line(Shape, frozen=True):

@@ -208,8 +208,8 @@ class Calculation(Family[PlanT], Generic[PlanT, ProblemT]):
 
     def _typed(self, draws: Iterator[Solved[ProblemT]], spec: Spec, reasons: Counter[str]) -> Question | None:
         while solved := self._clearest(draws, spec):
-            question = self._written_up(solved, spec)
-            if not spec.shows or spec.shows in apart(solved):  # now with the tolerances of its working
+            question = self._written_up(solved, spec)  # which can give the key a tolerance
+            if not spec.shows or spec.shows in apart(solved):
                 return question
             reasons[UNSHOWN % spec.shows] += 1
         return None
@@ -237,8 +237,8 @@ class Calculation(Family[PlanT], Generic[PlanT, ProblemT]):
 
         while chosen := choose(self, draws, spec, rng, passed_over, given):
             solved, offered = chosen
-            question = self._written_up(solved, spec, offered)
-            if set(offered) <= {None, *apart(solved)}:  # now with the tolerances of its working
+            question = self._written_up(solved, spec, offered)  # which can give the key a tolerance
+            if set(offered) <= {None, *apart(solved)}:
                 return question
             passed_over()
         return None

@@ -105,7 +105,7 @@ class Option(Struct, frozen=True, omit_defaults=True, gc=False):
     holds: bool = False  # it is a right option of a select-all, or a true statement
 
 
-class Task(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
+class Task(Struct, frozen=True, kw_only=True, gc=False):  # its defaults are written out, as a `Shape`'s are
     """A part of an instructor's question that has its own words, marks and kind of answer."""
 
     kind: TaskKind

@@ -1,15 +1,20 @@
 """Papers drawn by this process and another at once."""
 
+import pickle
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event, current_thread, main_thread
 
+import own_parts
 import pytest
 from exam_files import exam_file
+from msgspec import json
+from support import drawn
 
 from qbank.core.workers import Workers
 from qbank.exams.dealing import Dealer, draw_in_turn
 from qbank.exams.drawing_apart import draw_alongside
 from qbank.exams.exam_file import read_exam
+from qbank.families import family_names
 from qbank.questions.family import Exhausted
 
 SECTION = 'family = "neuron"\ncount = 15\nanswer = "number"'
@@ -45,3 +50,15 @@ def test_both_draw_and_the_papers_come_in_order(tmp_path):
 def test_the_first_paper_that_fails_is_told_whoever_drew_it(tmp_path, failing, told):
     with pytest.raises(Exhausted, match=told):
         with_a_slow_helper(read_exam(exam_file(tmp_path, SECTION)), failing)
+
+
+@pytest.mark.parametrize("family", family_names())
+def test_a_question_from_another_process_is_stored_in_the_same_bytes(family):
+    for question in drawn(family, 6):
+        assert json.encode(pickle.loads(pickle.dumps(question))) == json.encode(question)
+
+
+def test_so_is_one_in_parts(tmp_path):
+    questions = Dealer(read_exam(own_parts.exam_file(tmp_path)), 7).draw("1", {})
+    assert any(question.tasks for question in questions)
+    assert json.encode(pickle.loads(pickle.dumps(questions))) == json.encode(questions)
