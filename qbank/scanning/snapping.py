@@ -52,8 +52,8 @@ def snapped(page: Grey, boxes: Sequence[SheetBox], placing: Placing, is_stark: b
         # Where whole rows of bubbles are filled, their letters fit better than their hidden outlines do.
         if (as_printed := _outlined(ink, centres, shapes)).all():
             return Snapped(ink, centres, as_printed)
-    if placing.flat and not seen.all() and is_stark:
-        return Snapped(ink, moved if seen.mean() > 0.5 else centres, np.ones_like(seen))
+        if is_stark:
+            return Snapped(ink, moved if seen.mean() > 0.5 else centres, np.ones_like(seen))
     return Snapped(ink, moved, seen)
 
 
