@@ -5,11 +5,13 @@ from typing import Literal
 
 from msgspec import Struct
 
+from qbank.core.terse import Terse
+
 Point = tuple[float, float]
 
 
-class Shape(Struct, frozen=True, tag=str.lower):
-    """Its defaults are written out. msgspec knows one by identity, which a word from another process has lost."""
+class Shape(Terse, frozen=True, tag=str.lower):
+    pass
 
 
 class Line(Shape, frozen=True):

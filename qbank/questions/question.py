@@ -14,6 +14,7 @@ from qbank.content.figures import Figure
 from qbank.content.language import _, all_of
 from qbank.content.text import matrix_tex, row_tex
 from qbank.core.numbers import ARITHMETIC, ZERO, Vector, unit
+from qbank.core.terse import Terse
 from qbank.maths.work import Mistake, Values, relation
 from qbank.questions.network import Problem
 
@@ -105,7 +106,7 @@ class Option(Struct, frozen=True, omit_defaults=True, gc=False):
     holds: bool = False  # it is a right option of a select-all, or a true statement
 
 
-class Task(Struct, frozen=True, kw_only=True, gc=False):  # its defaults are written out, as a `Shape`'s are
+class Task(Terse, frozen=True, kw_only=True, gc=False):
     """A part of an instructor's question that has its own words, marks and kind of answer."""
 
     kind: TaskKind

@@ -10,6 +10,7 @@ from exam_files import exam_file
 from msgspec import json
 from support import drawn
 
+from qbank.content.figures import Line
 from qbank.core.workers import Workers
 from qbank.exams.dealing import Dealer, draw_in_turn
 from qbank.exams.drawing_apart import draw_alongside
@@ -62,3 +63,9 @@ def test_so_is_one_in_parts(tmp_path):
     questions = Dealer(read_exam(own_parts.exam_file(tmp_path)), 7).draw("1", {})
     assert any(question.tasks for question in questions)
     assert json.encode(pickle.loads(pickle.dumps(questions))) == json.encode(questions)
+
+
+def test_a_figure_is_stored_without_its_defaults():
+    """Answer sheets and online quizzes carry digests of these bytes."""
+    line = pickle.loads(pickle.dumps(Line(((0.0, 0.0), (1.0, 2.0)))))
+    assert json.encode(line) == b'{"type":"line","points":[[0.0,0.0],[1.0,2.0]]}'
