@@ -2,6 +2,7 @@
 
 from qbank.core.numbers import all_rounded
 from qbank.marking.reworking import Reworking
+from qbank.marking.verdict import fitting_slips
 from qbank.maths.notation import notation
 from qbank.maths.work import Mistake, Values, Work
 from qbank.questions.family import worded
@@ -27,14 +28,15 @@ def second_slips(reworking: Reworking, part: Part, answers: Values) -> dict[Mist
     def gives(slipped: Work, each: Part) -> bool:
         return each.matches(answers[each.name], all_rounded(slipped.values[each.name], places), places)
 
+    # An earlier answer that needs no other mistake to explain it rules out any that would have changed it.
+    answered = (each for each in before if each.name in answers)
+    explained = [each for each in answered if gives(honest, each) or fitting_slips(question, each, answers)]
     found, first = {}, min(honest.reached[name] for name in start)
     for mistake in reworking.mistakes:
         step = honest.chances.get(mistake.name, 0)
         slipped = reworking.run(start, mistake=mistake) if first < step <= honest.reached[part.name] else None
         if not slipped or not gives(slipped, part):
             continue
-        # It must show in each earlier answer that it would have changed.
-        changed = (each for each in before if slipped.values[each.name] != honest.values[each.name])
-        if all(gives(slipped, each) for each in changed if each.name in answers):
+        if all(slipped.values[each.name] == honest.values[each.name] or gives(slipped, each) for each in explained):
             found[worded(mistake, notation(reworking.conventions))] = Slip(mistake.name, answers, step)
     return found

@@ -80,7 +80,7 @@ def output_delta(problem: Problem, work: Work) -> Array:
 
 def _shared(stage: Callable[[Problem, Work], object], problem: Problem, work: Work) -> None:
     """Work a stage. Mistakes that come after it share its true results, which is much quicker."""
-    true = _true(stage, problem, work.notation) if work.makes else None
+    true = _true(stage, problem, work.notation) if work.makes and not work.answers else None
     if true and not any(mistake.name in true.chances for mistake in work.makes):
         work.take(true)
     else:

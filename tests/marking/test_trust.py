@@ -200,13 +200,24 @@ def test_two_slips_are_both_named():
     assert first[0] == "bias_per_input" and second == ["exponent_sign"]
 
 
+def one_step(x, w, b):
+    layer = {"W": [w], "b": [b], "activation": "relu"}
+    family, problem = given_problem(
+        {"family": "gradient", "x": x, "layers": [layer], "target": [2], "loss": "half_squared", "lr": "0.1"}
+    )
+    return family.pose(problem, Spec(answer="number"), stream(1))
+
+
+def test_a_slip_in_the_update_is_named_after_one_in_the_forward_pass():
+    # Without the bias, a = 1.9 and δ = -0.1. Then the changes -ηδ and -ηδx are given as the new values.
+    question = one_step([3, -2], ["0.5", "-0.2"], "-0.5")
+    found = diagnosed(question, "1.9", "0.005", "-0.1", "-0.3, 0.2", "0.01", "0.03, -0.02")
+    assert found[0] == ["bias_dropped"] and found[4] == ["change_only"]
+
+
 def test_a_second_slip_is_not_one_that_an_earlier_answer_rules_out():
     # Without the half, L = 1.7² and δ = 2 × (-1.7). Then without η, b = 0.4 + 3.4. Their δ has the right sign.
-    layer = {"W": [["-0.1", "-0.1"]], "b": ["0.4"], "activation": "relu"}
-    family, problem = given_problem(
-        {"family": "gradient", "x": [-1, 2], "layers": [layer], "target": [2], "loss": "half_squared", "lr": "0.1"}
-    )
-    question = family.pose(problem, Spec(answer="number"), stream(1))
+    question = one_step([-1, 2], ["-0.1", "-0.1"], "0.4")
     found = diagnosed(question, "0.3", "2.89", "-3.4", "3.4, -6.8", "3.8", "-3.5, 6.7")
     assert found[4:] == [["rate_left_out"], ["rate_left_out"]]
 
