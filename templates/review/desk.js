@@ -18,6 +18,7 @@ let recalled = -1; // which earlier comment the box shows
 let ahead; // what saving the item in view will show, with its pictures decoded
 let saving; // a promise, while the item before this one is being saved
 let unsaved; // that item and its fault, if it was refused and the marker has not been taken back yet
+let typedIn; // the id of the box that was last typed in, on this item
 let isBegun = false; // whether the marker may have started on the item in view
 
 // Talking to the server
@@ -44,6 +45,7 @@ async function ask(address, form) {
   const slow = setTimeout(() => (one("#said").textContent = "Working…"), SLOW);
   await saving;
   let answer;
+  const box = unsaved ? unsaved.typedIn : typedIn;
   if (unsaved) answer = { ...unsaved, ...(await fetched(viewAt(unsaved.at))), fault: unsaved.fault };
   else {
     answer = await fetched(address, form);
@@ -56,10 +58,19 @@ async function ask(address, form) {
   one("#fault").textContent = answer.fault ?? "";
   if (answer.bar) one("#bar").innerHTML = answer.bar;
   if (answer.view) {
-    show(await prepared(answer), answer.focus);
+    show(await prepared(answer));
     lookAhead();
   }
+  if (answer.fault && box) typeAgain(box);
   main.ariaBusy = "false";
+}
+
+// What was refused is typed again in its box. Anywhere else, its digits and letters would award steps.
+function typeAgain(id) {
+  typedIn = id;
+  const box = document.getElementById(id);
+  box?.focus();
+  if (id === "text") box?.select();
 }
 
 const go = (place, step) => ask(viewAt(place, step));
@@ -85,7 +96,7 @@ async function lookAhead() {
 // The next item is shown while this one is saved. Nothing more is asked of the server until it has answered, and a
 // refusal brings the marker back: at once, or with their next command if keys may be on their way to the new item.
 async function saveBehind(form) {
-  const left = { at, view: shown.view, focus: document.activeElement.id };
+  const left = { at, view: shown.view, typedIn };
   one("#said").textContent = "Saving…";
   one("#fault").textContent = "";
   main.dataset.saving = "";
@@ -113,19 +124,19 @@ async function saveBehind(form) {
   delete main.dataset.saving;
 }
 
-function show(next, focus) {
+function show(next) {
   shown = next;
   at = next.at;
   ahead = undefined;
   isBegun = false;
+  typedIn = undefined;
   recalled = -1;
   history.replaceState(null, "", `#${at}`);
   main.replaceChildren(...next.holder.childNodes);
   scrollTo(0, 0);
   layOutMaths();
   restoreDraft();
-  // A refused mark is typed again in its box. Anywhere else, its digits would award steps.
-  const first = (focus === "text" && one("#text")) || one("[data-first]");
+  const first = one("[data-first]");
   first?.focus({ preventScroll: true });
   first?.select?.();
   // A wide table or formula can then be scrolled by keyboard.
@@ -190,9 +201,14 @@ function restoreDraft() {
 
 // Steps and slips
 
+function setMark(mark) {
+  one("#text").value = mark;
+  if (typedIn === "text") typedIn = undefined;
+}
+
 function addSteps() {
   const sum = all("[name=steps]:checked").reduce((total, step) => total + Number(step.dataset.marks), 0);
-  one("#text").value = Number(sum.toFixed(6));
+  setMark(Number(sum.toFixed(6)));
 }
 
 function nameSlip(slip) {
@@ -210,13 +226,13 @@ function nameSlip(slip) {
 function give(isFull) {
   for (const step of all("[name=steps]")) step.checked = isFull;
   if (isFull) for (const slip of all("[name=slip]")) slip.checked = false;
-  one("#text").value = isFull ? one("[data-marks]").dataset.marks : 0;
+  setMark(isFull ? one("[data-marks]").dataset.marks : 0);
   keepDraft();
 }
 
 function saveAs(word) {
   for (const box of all("[type=checkbox]")) box.checked = false;
-  one("#text").value = word;
+  setMark(word);
   save(one("form"));
 }
 
@@ -328,6 +344,7 @@ addEventListener("pointerdown", () => (isBegun = true));
 addEventListener("beforeunload", (event) => (saving || unsaved) && event.preventDefault());
 
 main.addEventListener("input", ({ target }) => {
+  if (isText(target)) typedIn = target.id;
   if (target.name === "steps") addSteps();
   if (target.name === "slip") nameSlip(target);
   keepDraft();

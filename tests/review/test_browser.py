@@ -192,17 +192,35 @@ def test_a_save_that_fails_behind_the_next_item_loses_neither(in_hand, visit, fa
             assert [row[column] for row in in_hand.rows()] == ["3", "2.5", ""]
 
 
-def test_a_refused_mark_is_typed_again_in_its_box(in_hand, visit):
+@pytest.mark.parametrize("by", ["Enter", "Escape and Enter", "a click"])
+def test_a_refused_mark_is_typed_again_in_its_box(in_hand, visit, by):
     with served(in_hand.folder) as (_, address):
         page = visit(address)
         saves, column = held(page), page.get_attribute("form", "data-column")
-        keys(page, "m", ["33"]).keyboard.press("Enter")
+        keys(page, "m", ["33"], *["Escape"] * by.startswith("Escape"))
+        page.click("button.main") if by == "a click" else page.keyboard.press("Enter")
         expect(page.locator("#version")).to_have_text("0042")
         saves.pop().continue_()
         page.unroute("**/settle")
         expect(page.locator("#version")).to_have_text("0041")
         keys(page, ["3"], "Enter")
         assert in_hand.row("0041")[column] == "3"
+
+
+def test_what_is_refused_on_the_spot_is_typed_again_in_its_box(in_hand, visit):
+    with served(in_hand.folder) as (_, address):
+        page = visit(address)
+        page.route("**/ahead?*", lambda route: route.abort())  # as on the last item, which has no next
+        page.reload()
+        column = keys(page).get_attribute("form", "data-column")
+        keys(page, "m", ["33"], "Enter", ["2"])
+        in_hand.type("0041", {column: "1"})
+        keys(page, "Enter", ["3"], "Enter")
+        assert in_hand.row("0041")[column] == "3"
+
+        keys(page, "=", "c").keyboard.insert_text("x" * 2001)
+        keys(page, "Escape", "Enter", "Control+a", ["line 2 ok"], "Enter")
+        assert in_hand.row("0042")[column] == "4"
 
 
 @pytest.mark.parametrize("key", ["x", "X", "B"])
