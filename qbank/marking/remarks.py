@@ -52,6 +52,8 @@ def _remarked(marked: Marked, changes: Mapping[str, Change]) -> Marked:
     question, answers = marked.question, []
     for answer in marked.answers:
         change = changes.get(answer.field.id)
+        if change and change.unseen and answer.cell.typed:
+            change = None  # it spoke of an answer that had not been found
         if change and (remark := change.remark) and remark.question == question.fingerprint:
             slips = tuple(slip for slip in question.slips if slip.mistake == remark.slip)
             remark = remark if _agrees(change, marked, answer) else replace(remark, steps=(), missed=())
@@ -69,7 +71,7 @@ def _differences(script: Script, changes: Mapping[str, Change]) -> Iterator[str]
 
     for marked in script.marked:
         for answer in marked.answers:
-            if (change := changes.get(answer.field.id)) and not _agrees(change, marked, answer):
+            if (change := changes.get(answer.field.id)) and not change.unseen and not _agrees(change, marked, answer):
                 yield note(change, answer.cell.typed)
     for number in script.unchosen:  # an emptied cell of an optional question is no fault, so only this would tell
         for field in fields_of(script.paper.questions[number - 1], number):

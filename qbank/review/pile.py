@@ -25,10 +25,11 @@ PAGES, CELLS, OTHERS = "pages", "cells", "others"  # queues; each written questi
 State = Literal[
     "open",
     "clash",  # the table no longer holds what was decided
+    "found",  # it was taken for unanswered, and its page has been scanned since
     "done",
     "idle",  # it holds nothing up, as an absent student's does not
 ]
-LEFT = ("open", "clash")
+LEFT = ("open", "clash", "found")
 
 
 def digest(*things: object) -> str:
@@ -83,10 +84,6 @@ class PiledScript:
     def sheets(self) -> list[Scan]:
         return [scan for scan in self.scans if scan.kind == "sheet"]
 
-    def pictures(self, column: str) -> list[str]:
-        """Of the pages that show a cell."""
-        return [scan.image for scan in self.sheets if any(each.column == column for each in scan.readings)]
-
 
 @dataclass(eq=False)
 class CellTask:
@@ -101,7 +98,8 @@ class CellTask:
 
     @property
     def pictures(self) -> list[str]:
-        return self.script.pictures(self.column)
+        """Of the pages that show it."""
+        return [scan.image for scan in self.script.sheets if any(each.column == self.column for each in scan.readings)]
 
 
 @dataclass(eq=False)
@@ -204,15 +202,8 @@ class Pile:
         for change in decision.changes:
             if script := self.owner(change):
                 asked = self.papers.asked[change.version].get(change.column)
-                if self._is_taken_back(script, change):
-                    script.decided.pop(change.column, None)
-                elif not change.remark or (asked and asked.question.fingerprint == change.remark.question):
+                if not change.remark or (asked and asked.question.fingerprint == change.remark.question):
                     script.decided[change.column] = change
-
-    def _is_taken_back(self, script: PiledScript, change: Change) -> bool:
-        """Whether it was made for want of a sheet, from which scanning has since filled the cell."""
-        is_found = change.unseen and (script.sheets if change.text == ABSENT else script.pictures(change.column))
-        return bool(is_found) and not same_text(self.table.get(script.cells, change.column), change.text)
 
     def said(self, script: PiledScript) -> set[str]:
         """All that its answers' cells hold."""
@@ -237,7 +228,12 @@ class Pile:
         is_markable = sat and self.id_of(script) != AWAITED  # its row may yet be joined to another
         for task in script.tasks.values():
             text, decided = self.text_of(task), script.decided.get(task.column)
-            if decided and not same_text(text, decided.text):
+            # Scanning puts an absence back to review for writing on any sheet.
+            is_doubted = decided and decided.text == ABSENT and text == AWAITED and script.sheets
+            if decided and decided.unseen and (task.pictures or is_doubted):
+                is_replaced = _is_settled(text, task.asked) and not same_text(text, decided.text)
+                task.state = "done" if is_replaced else "found"
+            elif decided and not same_text(text, decided.text):
                 task.state = "clash"
             elif _is_settled(text, task.asked):
                 task.state = "done"

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping, Set
+from dataclasses import replace
 
-from qbank.content.text import listed
 from qbank.exams.record import Record
 from qbank.marking.cells import ABSENT, AWAITED, BLANK
 from qbank.marking.decisions import SCAN
@@ -15,6 +15,10 @@ from qbank.scanning.store import STUDENT, Fault, Review, RowHistory, Store
 from qbank.scanning.table import VERSION, Cells, ResponsesFile
 
 MAYBE_UNREAD = f"No sheet was found, but an unreadable page may be theirs. Scan it again, or type '{ABSENT}'."
+TYPED_BEFORE = {
+    BLANK[-1]: "It was given as blank before this sheet was scanned.",
+    ABSENT: f"The student was given as absent, but a sheet of theirs has marks. If they were away, type '{ABSENT}'.",
+}
 
 
 class Merge:
@@ -92,13 +96,17 @@ class Merge:
                 cells, settled = self.rows[other], self._row(other).settled
                 ours = {table.places[column] for column in (STUDENT, SCAN, *table.answers)}
                 typed = {place for place, text in enumerate(cells) if text and place not in ours}
-                typed |= {table.places[column] for column in settled - {STUDENT}}
-                held = {table.places[column] for column in row.settled} | {p for p in typed - ours if kept[p]}
+                # A blank for a sheet that one row lacked gives way to what was typed from it in the other.
+                given_up = self._unchecked_blanks(other) & row.settled
+                typed |= {table.places[column] for column in settled - given_up - {STUDENT}}
+                held = {table.places[column] for column in row.settled - self._unchecked_blanks(first)}
+                held |= {place for place in typed - ours if kept[place]}
                 if STUDENT not in settled | row.settled or any(kept[place] != cells[place] for place in typed & held):
                     continue
                 for place in typed:
                     kept[place] = cells[place]
                 row.settled |= settled
+                row.doubted |= self._row(other).doubted
                 self.checked[first] |= self.checked[other]
                 table.remove(cells)
                 del self.rows[other], self.store.rows[other]
@@ -134,23 +142,30 @@ class Merge:
         id = decisions.get(STUDENT, Proposal(None))
         cells = self._cells_for(script.name, script.version, None if id.doubt else id.text)
         if script.name in self.gained:
-            self._take_back(script, cells)
+            self._doubt_typing(script)
+        for column, typed in self._row(script.name).doubted.items():
+            if column in decisions:
+                decisions = {**decisions, column: replace(decisions[column], doubt=TYPED_BEFORE[typed])}
+                texts[column] = AWAITED
         self.table.fill(cells, self._row(script.name), texts)
         for column in sorted(decisions, key=lambda column: column != STUDENT):
             if self.table.get(cells, column) == AWAITED:
                 self._review(script.name, script.version, column, decisions[column])
 
-    def _take_back(self, script: ScannedScript, cells: Cells) -> None:
-        """A blank or an absence that was typed for want of a sheet holds only until that sheet is found."""
-        readings, row = [reading for scan in script.scans for reading in scan.readings], self._row(script.name)
-        if all(reading.text == "" for reading in readings):
-            return
-        shown, unchecked = {reading.column for reading in readings}, row.settled - self.checked[script.name]
-        typed = {column: self.table.get(cells, column).lower() for column in self.table.answers if column in unchecked}
-        if found := [each for each, text in typed.items() if text == ABSENT or (text in BLANK and each in shown)]:
-            row.settled.difference_update(found)
-            said = f"Column{'s' * (len(found) > 1)} {listed(found)} of {self._whose(script)} had no answer"
-            self.faults.append(Fault("found", f"{said} while a sheet was missing. That sheet now counts."))
+    def _unchecked_blanks(self, name: str) -> set[str]:
+        """The columns that a person left unanswered with no scan of them to look at."""
+        unchecked = self._row(name).settled - self.checked[name] - {STUDENT}
+        return {column for column in unchecked if self.table.get(self.rows[name], column).lower() in BLANK}
+
+    def _doubt_typing(self, script: ScannedScript) -> None:
+        """A blank or an absence goes back to review when a sheet that was not there shows writing."""
+        row, cells = self._row(script.name), self.rows[script.name]
+        written = {each.column for scan in script.scans for each in scan.readings if each.text != ""}
+        doubted = dict.fromkeys(written & self._unchecked_blanks(script.name), BLANK[-1])
+        if written - self.shown[script.name]:
+            doubted |= {column: ABSENT for column in row.settled if self.table.get(cells, column).lower() == ABSENT}
+        row.settled -= doubted.keys()
+        row.doubted |= sorted(doubted.items())
 
     def _review(self, name: str, version: str, column: str, decision: Proposal) -> None:
         crops = crops_of(decision.seen)

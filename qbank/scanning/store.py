@@ -16,7 +16,7 @@ FILE_NAME = f"{FOLDER}/scans.json"
 
 STUDENT, NAME = "student", "name"  # the columns that a sheet has boxes for when there is no roster
 
-Trouble = Literal["missing", "repeated", "foreign", "stale", "unreadable", "empty", "found"]
+Trouble = Literal["missing", "repeated", "foreign", "stale", "unreadable", "empty"]
 
 
 class Reading(Struct, frozen=True, omit_defaults=True):
@@ -57,6 +57,7 @@ class RowHistory(Struct, omit_defaults=True):
     # By column, what scanning last wrote. While the table is being replaced, both the old text and the new.
     written: dict[str, list[str]] = {}
     settled: set[str] = set()  # the columns that a person typed or confirmed
+    doubted: dict[str, str] = {}  # by column, the blank or absence that was typed before a sheet showed writing
 
 
 class Review(Struct, frozen=True, kw_only=True):
@@ -87,7 +88,7 @@ class Store(Struct, kw_only=True):
 
 
 def encode_store(store: Store) -> bytes:
-    rows = {script: {"written": row.written, "settled": sorted(row.settled)} for script, row in store.rows.items()}
+    rows = {script: msgspec.to_builtins(row) | {"settled": sorted(row.settled)} for script, row in store.rows.items()}
     return msgspec.json.encode(msgspec.structs.asdict(store) | {"rows": rows}) + b"\n"
 
 

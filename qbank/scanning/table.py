@@ -1,4 +1,4 @@
-"""responses.csv, which scanning shares with people. What a person typed is never replaced."""
+"""responses.csv, which scanning shares with people. No reading replaces what a person typed."""
 
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress

@@ -114,21 +114,34 @@ def test_an_answer_taken_for_missing_comes_back_when_its_page_is_found(sheets):
         tab.save(text="blank")
     sheets.scan(sheets.save("b.jpg", scribbled(sheets.pen("0041", 2), "11")))
     assert sheets.row("0041")["11"] == "?" and "'?' awaits review" in refusal("grade", sheets.folder)
-    assert "decided here" not in tab.go("").open("Question 11").text and "put back" not in tab.go("overview").text
-    assert "ward steps" in tab.open("Question 11").submit().fault and tab.left - 1 == tab.save(text="1").left
+    assert "put back" not in tab.go("overview").text
+    assert "saved as blank before its page was scanned" in tab.go("").open("Question 11").text
+    assert "ward steps" in tab.submit().fault and tab.left - 1 == tab.save(text="1").left
     sheets.scan()
     assert sheets.row("0041")["11"] == "1"
 
 
-def test_a_blank_for_a_missing_sheet_gives_way_when_an_id_joins_that_sheet_to_it(sets):
+def test_what_was_said_of_a_missing_answer_is_not_said_of_the_one_that_is_found(sheets):
+    sheets.scan(sheets.save("a.jpg", sheets.pen("0041")))
+    Tab(sheets.folder).open("Question 11").find("0041").save(text="blank", comment="Never handed in")
+    sheets.scan(sheets.save("b.jpg", scribbled(sheets.pen("0041", 2), "11")))
+    sheets.type("0041", {column: "blank" for column, text in sheets.row("0041").items() if text == "?"} | {"11": "1"})
+    assert not qbank.grade(sheets.folder, feedback=False).results.notes
+    assert "Never handed in" not in (sheets.folder / "report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("mark", ["?", "1"])
+def test_a_blank_for_a_missing_sheet_does_not_outlast_an_id_that_joins_that_sheet_to_it(sets, mark, order):
     first, second = sets.pen("1", 1), scribbled(sets.pen("1", 2), "11")
     first.id("2730")
-    sets.scan(sets.save("a.jpg", first))
-    sets.type("2730", {"11": "blank"})
     second.id("3052")
-    sets.scan(sets.save("b.jpg", second))
-    sets.type("3052", {"student": "2730"})
-    assert [fault.kind for fault in sets.scan().faults] == ["found"] and sets.row("2730")["11"] == "?"
+    for path in [sets.save("a.jpg", first), sets.save("b.jpg", second)][::order]:
+        sets.scan(path)
+    sets.type("2730", {"11": "blank"})
+    sets.type("3052", {"11": mark, "student": "2730"})
+    sets.scan()
+    assert [row["11"] for row in sets.rows() if row["student"] == "2730"] == [mark]
 
 
 def test_a_page_cannot_be_given_to_another_student_than_its_code_names(sheets):

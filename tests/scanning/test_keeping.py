@@ -4,6 +4,7 @@ import json
 import shutil
 
 import pytest
+from review.desks import scribbled
 from scanning.piles import Sitting, built
 from support import refusal
 
@@ -33,27 +34,36 @@ def test_a_missing_page_is_never_blank(long):
 
 
 @pytest.mark.parametrize("typed", ["blank", "-", ""])
-def test_a_blank_that_was_typed_for_a_missing_sheet_gives_way_to_it(long, typed):
+def test_a_blank_that_was_typed_for_a_missing_sheet_is_reviewed_if_the_sheet_has_an_answer(long, typed):
     long.scan(long.save("second.jpg", long.pen("0041", 2)))
-    long.type("0041", {"1": typed, "2": "wrong", "11": "blank"})
+    long.type("0041", {"1": typed, "2": "wrong", "3": "blank", "10": "blank", "11": "blank"})
     long.scan()
-    (fault,) = long.scan(long.save("first.jpg", long.pen("0041", 1))).faults
-    assert fault.kind == "found" and "column 1 of student 0041" in fault.message.lower()
-    assert [long.row("0041")[column] for column in ("1", "2", "11")] == [long.key("0041", "1"), "wrong", "blank"]
+    for files in ([long.save("first.jpg", long.pen("0041", 1, leave=["3"]))], []):
+        (review,) = long.scan(*files).reviews
+        assert (review.column, review.proposed) == ("1", long.key("0041", "1")) and "given as blank" in review.reason
+    assert [long.row("0041")[column] for column in ("1", "2", "3", "11")] == ["?", "wrong", "blank", "blank"]
+    assert "column 1: '?'" in refusal("grade", long.folder)
     long.type("0041", {"1": "blank"})
-    assert not long.scan().faults and long.row("0041")["1"] == "blank"
+    assert not long.scan(long.save("again.jpg", long.pen("0041", 1, seed=3))).reviews
 
 
-def test_an_absence_gives_way_to_a_sheet_with_answers_and_not_to_an_empty_one(short):
+def test_an_absence_is_reviewed_for_a_sheet_with_answers_and_not_for_an_empty_one(short):
     short.scan()
     for student in ("0041", "0042"):
         short.type(student, {"1": "absent"})
     empty = short.pen("0042", leave=short.fields("0042"))
-    faults = short.scan(short.save("a.jpg", short.pen("0041")), short.save("b.jpg", empty)).faults
-    assert [fault.kind for fault in faults] == ["found", "empty"] and "student 0042" in faults[1].message
-    assert short.percents() == {"0041": 100} and short.row("0042")["1"] == "absent"
+    done = short.scan(short.save("a.jpg", short.pen("0041")), short.save("b.jpg", empty))
+    assert [(review.student, "given as absent" in review.reason) for review in done.reviews] == [("0041", True)]
+    assert "(student 0042): nothing is written" in done.faults[0].message and short.row("0042")["1"] == "absent"
     short.type("0041", {"1": "absent"})
     assert "it says 'absent', but the row has answers" in refusal("grade", short.folder)
+
+
+def test_an_absence_is_reviewed_for_writing_on_a_later_sheet(long):
+    long.scan(long.save("first.jpg", long.pen("0041", leave=long.fields("0041"))))
+    long.type("0041", {"1": "absent"})
+    long.scan(long.save("second.jpg", scribbled(long.pen("0041", 2), "11")))
+    assert long.row("0041")["1"] == "?"
 
 
 def test_two_scans_that_disagree_go_to_review_unless_a_person_has_spoken(short):
