@@ -31,12 +31,17 @@ def second_slips(reworking: Reworking, part: Part, answers: Values) -> dict[Mist
     # An earlier answer that needs no other mistake to explain it rules out any that would have changed it.
     answered = (each for each in before if each.name in answers)
     explained = [each for each in answered if gives(honest, each) or fitting_slips(question, each, answers)]
-    found, first = {}, min(honest.reached[name] for name in start)
+    later = [each for each in question.parts[len(before) + 1 :] if each.name in answers]
+    first = min(honest.reached[name] for name in start)
+    found: dict[Mistake, Slip] = {}
+    borne_out: dict[Mistake, Slip] = {}  # by the later answers too
     for mistake in reworking.mistakes:
         step = honest.chances.get(mistake.name, 0)
         slipped = reworking.run(start, mistake=mistake) if first < step <= honest.reached[part.name] else None
         if not slipped or not gives(slipped, part):
             continue
         if all(slipped.values[each.name] == honest.values[each.name] or gives(slipped, each) for each in explained):
-            found[worded(mistake, notation(reworking.conventions))] = Slip(mistake.name, answers, step)
-    return found
+            named = {worded(mistake, notation(reworking.conventions)): Slip(mistake.name, answers, step)}
+            found |= named
+            borne_out |= named if all(gives(slipped, each) for each in later) else {}
+    return borne_out or found

@@ -215,6 +215,12 @@ def test_a_slip_in_the_update_is_named_after_one_in_the_forward_pass():
     assert found[0] == ["bias_dropped"] and found[4] == ["change_only"]
 
 
+def test_the_later_answers_choose_among_second_slips():
+    # Without the bias, a = 4.9. With y - a, δ = -2.9. The update then uses both η and x.
+    question = one_step([3, -2], ["1.5", "-0.2"], "-0.5")
+    assert diagnosed(question, "4.9", "4.205", "-2.9", "-8.7, 5.8", "-0.21", "2.37, -0.78")[2] == ["error_reversed"]
+
+
 def test_a_second_slip_is_not_one_that_an_earlier_answer_rules_out():
     # Without the half, L = 1.7² and δ = 2 × (-1.7). Then without η, b = 0.4 + 3.4. Their δ has the right sign.
     question = one_step([-1, 2], ["-0.1", "-0.1"], "0.4")
