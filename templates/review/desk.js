@@ -186,12 +186,13 @@ async function undo() {
 
 function keepDraft() {
   const form = one("[data-action=settle]");
-  if (form) sessionStorage.setItem(at, JSON.stringify(valuesOf(form)));
+  if (form) sessionStorage.setItem(at, JSON.stringify({ ...valuesOf(form), typedIn }));
 }
 
 function restoreDraft() {
   const draft = JSON.parse(sessionStorage.getItem(at));
   if (!draft) return;
+  typedIn = draft.typedIn;
   for (const field of all("[name]")) {
     if (field.type === "checkbox") field.checked = [draft[field.name]].flat().map(String).includes(field.value);
     else field.value = draft[field.name] ?? "";

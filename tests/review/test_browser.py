@@ -207,6 +207,16 @@ def test_a_refused_mark_is_typed_again_in_its_box(in_hand, visit, by):
         assert in_hand.row("0041")[column] == "3"
 
 
+def test_so_is_one_that_was_left_and_come_back_to(in_hand, visit):
+    with served(in_hand.folder) as (_, address):
+        page = visit(address)
+        column = page.get_attribute("form", "data-column")
+        keys(page, "m", ["33"], "PageDown", "PageUp", "Enter")
+        expect(page.locator("#text")).to_be_focused()
+        keys(page, ["3"], "Enter")
+        assert in_hand.row("0041")[column] == "3"
+
+
 def test_what_is_refused_on_the_spot_is_typed_again_in_its_box(in_hand, visit):
     with served(in_hand.folder) as (_, address):
         page = visit(address)
