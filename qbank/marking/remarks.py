@@ -71,7 +71,7 @@ def _differences(script: Script, changes: Mapping[str, Change]) -> Iterator[str]
 
     for marked in script.marked:
         for answer in marked.answers:
-            if (change := changes.get(answer.field.id)) and not change.unseen and not _agrees(change, marked, answer):
+            if (change := changes.get(answer.field.id)) and not _agrees(change, marked, answer):
                 yield note(change, answer.cell.typed)
     for number in script.unchosen:  # an emptied cell of an optional question is no fault, so only this would tell
         for field in fields_of(script.paper.questions[number - 1], number):

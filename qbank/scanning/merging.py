@@ -42,9 +42,9 @@ class Merge:
         self.crops: list[Crop] = []
         self.faults: list[Fault] = []
         owners = {name: scan.script for name, scan in store.scans.items()}
-        self.shown: dict[str, set[str]] = defaultdict(set)  # by script, the columns that earlier scans have
+        self.shown: dict[str, set[str]] = defaultdict(set)  # by script, the columns with writing in earlier scans
         for scan in filter(layout.is_read, store.scans.values()):
-            self.shown[scan.script].update(reading.column for reading in scan.readings)
+            self.shown[scan.script].update(each.column for each in scan.readings if each.text != "" and not each.poor)
         self.checked: dict[str, set[str]] = defaultdict(set)  # and those of them that a person has settled
 
         self.rows = table.by_script()
@@ -56,8 +56,9 @@ class Merge:
             name: table.get(cells, STUDENT) for name, cells in self.rows.items() if STUDENT in self._row(name).settled
         }
         self.scripts = scripts_of(store.scans.values(), layout, self.named, typed)
-        self.gained = {scan.script for name, scan in store.scans.items() if scan.script != owners[name]}
-        left_alone = set() if only is None else self.scripts.keys() - only - self.gained
+        self.arrived = {name for name, scan in store.scans.items() if scan.script != owners[name]}
+        gained = {store.scans[name].script for name in self.arrived}
+        left_alone = set() if only is None else self.scripts.keys() - only - gained
         store.reviews = [review for review in store.reviews if review.script in left_alone]
         decided = {
             name: id_alone(script)
@@ -141,8 +142,7 @@ class Merge:
             texts[next(iter(texts))] = BLANK[-1]  # an empty row would be an absent student
         id = decisions.get(STUDENT, Proposal(None))
         cells = self._cells_for(script.name, script.version, None if id.doubt else id.text)
-        if script.name in self.gained:
-            self._doubt_typing(script)
+        self._doubt_typing(script)
         for column, typed in self._row(script.name).doubted.items():
             if column in decisions:
                 decisions = {**decisions, column: replace(decisions[column], doubt=TYPED_BEFORE[typed])}
@@ -153,16 +153,20 @@ class Merge:
                 self._review(script.name, script.version, column, decisions[column])
 
     def _unchecked_blanks(self, name: str) -> set[str]:
-        """The columns that a person left unanswered with no scan of them to look at."""
+        """The columns that a person left unanswered before any scan showed writing there."""
         unchecked = self._row(name).settled - self.checked[name] - {STUDENT}
         return {column for column in unchecked if self.table.get(self.rows[name], column).lower() in BLANK}
 
     def _doubt_typing(self, script: ScannedScript) -> None:
         """A blank or an absence goes back to review when a sheet that was not there shows writing."""
         row, cells = self._row(script.name), self.rows[script.name]
-        written = {each.column for scan in script.scans for each in scan.readings if each.text != ""}
-        doubted = dict.fromkeys(written & self._unchecked_blanks(script.name), BLANK[-1])
-        if written - self.shown[script.name]:
+        row.doubted = {column: typed for column, typed in row.doubted.items() if column not in row.settled}
+        if not (arrived := [scan for scan in script.scans if scan.name in self.arrived]):
+            return
+        written = {each.column for scan in arrived for each in scan.readings if each.text != ""}
+        shown = self.shown[script.name]  # a blank may have come here from a row that was joined to this one
+        doubted = dict.fromkeys((written | shown) & self._unchecked_blanks(script.name), BLANK[-1])
+        if written - shown:
             doubted |= {column: ABSENT for column in row.settled if self.table.get(cells, column).lower() == ABSENT}
         row.settled -= doubted.keys()
         row.doubted |= sorted(doubted.items())

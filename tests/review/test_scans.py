@@ -125,8 +125,9 @@ def test_what_was_said_of_a_missing_answer_is_not_said_of_the_one_that_is_found(
     sheets.scan(sheets.save("a.jpg", sheets.pen("0041")))
     Tab(sheets.folder).open("Question 11").find("0041").save(text="blank", comment="Never handed in")
     sheets.scan(sheets.save("b.jpg", scribbled(sheets.pen("0041", 2), "11")))
+    assert not Tab(sheets.folder).open("Question 11").find("0041").view.select_one("#comment").text
     sheets.type("0041", {column: "blank" for column, text in sheets.row("0041").items() if text == "?"} | {"11": "1"})
-    assert not qbank.grade(sheets.folder, feedback=False).results.notes
+    assert "the table's '1' counts" in qbank.grade(sheets.folder, feedback=False).results.notes[0]
     assert "Never handed in" not in (sheets.folder / "report.html").read_text(encoding="utf-8")
 
 

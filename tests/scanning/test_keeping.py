@@ -44,7 +44,7 @@ def test_a_blank_that_was_typed_for_a_missing_sheet_is_reviewed_if_the_sheet_has
     assert [long.row("0041")[column] for column in ("1", "2", "3", "11")] == ["?", "wrong", "blank", "blank"]
     assert "column 1: '?'" in refusal("grade", long.folder)
     long.type("0041", {"1": "blank"})
-    assert not long.scan(long.save("again.jpg", long.pen("0041", 1, seed=3))).reviews
+    assert not long.scan(long.save("again.jpg", long.pen("0041", 1, leave=["3"], seed=3))).reviews
 
 
 def test_an_absence_is_reviewed_for_a_sheet_with_answers_and_not_for_an_empty_one(short):
@@ -57,6 +57,24 @@ def test_an_absence_is_reviewed_for_a_sheet_with_answers_and_not_for_an_empty_on
     assert "(student 0042): nothing is written" in done.faults[0].message and short.row("0042")["1"] == "absent"
     short.type("0041", {"1": "absent"})
     assert "it says 'absent', but the row has answers" in refusal("grade", short.folder)
+
+
+@pytest.mark.parametrize("typed", ["blank", "absent"])
+def test_an_unused_sheet_does_not_hide_the_one_that_was_written_on(short, typed):
+    short.scan(short.save("unused.jpg", short.pen("0041", leave=short.fields("0041"))))
+    short.type("0041", {"1": typed})
+    short.scan(short.save("reprint.jpg", short.pen("0041")))
+    assert short.row("0041")["1"] == "?" and "awaits review" in refusal("grade", short.folder)
+
+
+def test_a_doubt_about_a_blank_ends_once_it_is_settled(long):
+    long.scan(long.save("second.jpg", long.pen("0041", 2)))
+    long.type("0041", {"1": "blank"})
+    long.scan(long.save("first.jpg", long.pen("0041", 1)))
+    for typed in ("blank", "?"):
+        long.type("0041", {"1": typed})
+        long.scan()
+    assert long.row("0041")["1"] == long.key("0041", "1")
 
 
 def test_an_absence_is_reviewed_for_writing_on_a_later_sheet(long):
