@@ -52,7 +52,7 @@ def _remarked(marked: Marked, changes: Mapping[str, Change]) -> Marked:
     question, answers = marked.question, []
     for answer in marked.answers:
         change = changes.get(answer.field.id)
-        if change and change.unseen and answer.cell.typed:
+        if change and change.text in (*BLANK, ABSENT) and answer.cell.typed:
             change = None  # it spoke of an answer that had not been found
         if change and (remark := change.remark) and remark.question == question.fingerprint:
             slips = tuple(slip for slip in question.slips if slip.mistake == remark.slip)

@@ -17,7 +17,7 @@ from qbank.marking.register import Register, plain_id
 from qbank.questions.fields import AnswerField, fields_of
 from qbank.questions.question import Question
 from qbank.scanning.scripts import CurrentSheets
-from qbank.scanning.store import STUDENT, Scan, Store
+from qbank.scanning.store import STUDENT, RowHistory, Scan, Store
 from qbank.scanning.table import VERSION, Cells, ResponsesFile
 
 PAGES, CELLS, OTHERS = "pages", "cells", "others"  # queues; each written question has one too
@@ -226,11 +226,10 @@ class Pile:
         away = said - {AWAITED} == {ABSENT}
         sat = bool(said - {AWAITED} or (said and script.sheets) or not self.scanned)
         is_markable = sat and self.id_of(script) != AWAITED  # its row may yet be joined to another
+        doubted = self.store.rows.get(script.name, RowHistory()).doubted
         for task in script.tasks.values():
             text, decided = self.text_of(task), script.decided.get(task.column)
-            # Scanning puts an absence back to review for writing on any sheet.
-            is_doubted = decided and decided.text == ABSENT and text == AWAITED and script.sheets
-            if decided and decided.unseen and (task.pictures or is_doubted):
+            if decided and ((decided.unseen and task.pictures) or (text == AWAITED and task.column in doubted)):
                 is_replaced = _is_settled(text, task.asked) and not same_text(text, decided.text)
                 task.state = "done" if is_replaced else "found"
             elif decided and not same_text(text, decided.text):

@@ -63,7 +63,8 @@ def _agreed(seen: Sequence[tuple[Scan, Reading]]) -> Proposal:
     doubts = [reading.doubt for _, reading in seen]
     # Two marks or a crossing-out that one scan shows are there, whatever another has lost.
     refuted = next((reading.doubt for _, reading in seen if reading.text is None and not reading.poor), "")
-    return Proposal(texts[0] if texts else None, refuted or (doubts[-1] if all(doubts) else ""), tuple(seen))
+    proposed = texts[0] if texts and (texts[0] or not refuted) else None
+    return Proposal(proposed, refuted or (doubts[-1] if all(doubts) else ""), tuple(seen))
 
 
 def _value(text: str) -> str:

@@ -163,7 +163,10 @@ class Merge:
         row.doubted = {column: typed for column, typed in row.doubted.items() if column not in row.settled}
         if not (arrived := [scan for scan in script.scans if scan.name in self.arrived]):
             return
-        written = {each.column for scan in arrived for each in scan.readings if each.text != ""}
+        earlier = {each.column for scan in script.scans if scan not in arrived for each in scan.readings}
+        readings = (each for scan in arrived for each in scan.readings if each.text != "")
+        # A poor picture may hide writing, but says nothing new of a place that has been seen.
+        written = {each.column for each in readings if not (each.poor and each.column in earlier)}
         shown = self.shown[script.name]  # a blank may have come here from a row that was joined to this one
         doubted = dict.fromkeys((written | shown) & self._unchecked_blanks(script.name), BLANK[-1])
         if written - shown:

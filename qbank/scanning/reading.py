@@ -169,8 +169,8 @@ def _frames(
         frame = flattened(straightened(grey, placing.matrix, area, FRAME_SCALE), FRAME_SCALE)
         image = f"{FOLDER}/frames/{name}-{place + 1}.jpg"
         images[image] = jpeg(Image.fromarray(frame))
-        text = "" if _is_empty(frame) and not one_bit else None
-        yield Reading(box.column, 0, text, "" if box.column == NAME else WRITTEN, box.mm, image)
+        empty, doubt = _is_empty(frame), "" if box.column == NAME else WRITTEN
+        yield Reading(box.column, 0, "" if empty and not one_bit else None, doubt, box.mm, image, empty and one_bit)
 
 
 def _is_empty(frame: Grey) -> bool:

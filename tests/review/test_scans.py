@@ -131,6 +131,22 @@ def test_what_was_said_of_a_missing_answer_is_not_said_of_the_one_that_is_found(
     assert "Never handed in" not in (sheets.folder / "report.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.parametrize("one_bit", [False, True])
+def test_working_on_a_reprint_is_not_taken_for_the_empty_frame_that_was_scanned_first(sheets, one_bit):
+    def unused(name, seed):
+        sheet = scanned(sheets.pen("0041", 2).sheet(), np.random.default_rng(seed), 150)
+        return sheets.save(name, sheet.convert("L").point(lambda grey: 255 * (grey > 170), "1") if one_bit else sheet)
+
+    sheets.scan(sheets.save("a.jpg", sheets.pen("0041")), unused("b.png", 1))
+    Tab(sheets.folder).open("Question 11").find("0041").save(text="blank", comment="Never handed in")
+    sheets.scan(unused("c.png", 2))
+    assert sheets.row("0041")["11"] == "blank"
+    sheets.scan(sheets.save("d.jpg", scribbled(sheets.pen("0041", 2), "11")))
+    tab = Tab(sheets.folder).open("Question 11").find("0041")
+    assert sheets.row("0041")["11"] == "?" and "saved as blank before" in tab.text and "looks empty" not in tab.text
+    assert not tab.view.select_one("#text")["value"] and not tab.view.select_one("#comment").text
+
+
 @pytest.mark.parametrize("order", [1, -1])
 @pytest.mark.parametrize("mark", ["?", "1"])
 def test_a_blank_for_a_missing_sheet_does_not_outlast_an_id_that_joins_that_sheet_to_it(sets, mark, order):
