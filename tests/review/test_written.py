@@ -62,7 +62,7 @@ def test_a_comment_steps_and_a_slip_reach_the_feedback_and_the_report(in_hand):
         ({"text": "=1+1"}, "not a number"),
         ({"text": "1", "slip": "nonsense"}, "no such slip"),
         ({"text": "1", "comment": "x" * 2001}, "2,000"),
-        ({"text": "1", "comment": "see \U0010fffd"}, "font"),
+        ({"text": "1", "comment": "see \U00050000"}, "font"),
     ],
 )
 def test_a_bad_mark_is_refused_and_saves_nothing(in_hand, typed, says):
