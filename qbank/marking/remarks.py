@@ -64,9 +64,10 @@ def _remarked(marked: Marked, changes: Mapping[str, Change]) -> Marked:
 
 def _differences(script: Script, changes: Mapping[str, Change]) -> Iterator[str]:
     def note(change: Change, typed: str) -> str:
+        is_left_out = typed and change.text in (*BLANK, ABSENT) and change.remark and change.remark.comment
         return (
             f"student {script.student.id}, column {change.column}: the table's '{typed[:40] or BLANK[-1]}' counts, "
-            f"though '{change.text[:40]}' was given at the desk."
+            f"though '{change.text[:40]}' was given at the desk.{' Its comment is left out.' * bool(is_left_out)}"
         )
 
     for marked in script.marked:

@@ -7,12 +7,11 @@ from PIL import Image, ImageDraw
 
 from qbank.review.pile import CELLS, CellTask, PageTask, Pile, Task
 from qbank.scanning import deciding
-from qbank.scanning.assigning import BY_EYE
 from qbank.scanning.crops import Crop, crops_of
 from qbank.scanning.merging import MAYBE_UNREAD
 from qbank.scanning.reading import WRITTEN, jpeg
 from qbank.scanning.scripts import scripts_of
-from qbank.scanning.store import FOLDER, NAME, STUDENT, Scan
+from qbank.scanning.store import BY_EYE, FOLDER, NAME, STUDENT, Scan
 from qbank.scanning.straightening import SCALE
 
 # These two reasons say how a reading compares with the key.

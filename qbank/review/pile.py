@@ -156,6 +156,7 @@ class Pile:
                 yield PiledScript(name, self.papers.by_version[version], cells, scans[name])
 
     def _page_tasks(self) -> Iterator[PageTask]:
+        order = {name: place for place, name in enumerate(self.store.scans)}
         for scan in self.store.scans.values():
             key, page = digest(scan.name), self.layout and self.layout.page_of(scan)
             if scan.assigned:
@@ -164,7 +165,9 @@ class Pile:
                 yield PageTask(key, OTHERS, scan, "done")
             elif scan.kind == "unreadable" and (page or not scan.code):
                 script = self.scripts.get(scan.script)
-                if not (script and any(each.code == scan.code for each in script.sheets)):  # by a better scan
+                # An earlier or empty copy of the sheet is no better scan: this may be the reprint that replaced it.
+                later = (each for each in (script.sheets if script else ()) if order[each.name] > order[scan.name])
+                if all(reading.looks_blank for each in later if each.code == scan.code for reading in each.readings):
                     yield PageTask(key, PAGES, scan, "open")
 
     def _tasks_of(self, script: PiledScript) -> Iterator[CellTask]:
@@ -226,10 +229,11 @@ class Pile:
         away = said - {AWAITED} == {ABSENT}
         sat = bool(said - {AWAITED} or (said and script.sheets) or not self.scanned)
         is_markable = sat and self.id_of(script) != AWAITED  # its row may yet be joined to another
-        doubted = self.store.rows.get(script.name, RowHistory()).doubted
+        doubted = self.store.rows.get(script.name, RowHistory()).once_doubted
         for task in script.tasks.values():
             text, decided = self.text_of(task), script.decided.get(task.column)
-            if decided and ((decided.unseen and task.pictures) or (text == AWAITED and task.column in doubted)):
+            is_doubted = decided and text == AWAITED and doubted.get(task.column) == decided.text
+            if decided and ((decided.unseen and task.pictures) or is_doubted):
                 is_replaced = _is_settled(text, task.asked) and not same_text(text, decided.text)
                 task.state = "done" if is_replaced else "found"
             elif decided and not same_text(text, decided.text):

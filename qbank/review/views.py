@@ -9,7 +9,7 @@ from qbank.content.language import Language, language
 from qbank.content.text import counted
 from qbank.core.numbers import plain
 from qbank.documents.parts import illustrated_stem
-from qbank.marking.cells import AWAITED, BLANK
+from qbank.marking.cells import ABSENT, AWAITED, BLANK
 from qbank.marking.decisions import Remark, in_force
 from qbank.marking.scripts import shown_mark
 from qbank.render.html.blocks import Html
@@ -101,6 +101,9 @@ def _cell(asked: Asked | None) -> dict[str, Any]:
 def _written(desk: Desk, task: CellTask, asked: Asked, in_hand: bool) -> dict[str, Any]:
     question, script = asked.question, task.script
     decided = script.decided.get(task.column)
+    is_replaced = decided and desk.pile.text_of(task) not in ("", AWAITED, decided.text)
+    if decided and decided.text in (BLANK[-1], ABSENT) and (task.state == "found" or is_replaced):
+        decided = None  # its comment spoke of an answer that had not been found
     keys = _slip_keys(desk.pile, task.queue)
     return {
         "field": asked.field,
@@ -111,7 +114,7 @@ def _written(desk: Desk, task: CellTask, asked: Asked, in_hand: bool) -> dict[st
             ((keys.get(each.mistake.name, ""), each) for each in schemes.likely_slips(asked)),
             key=lambda each: (not each[0], schemes.SLIP_KEYS.find(each[0])),
         ),
-        "remark": (decided and task.state != "found" and decided.remark) or Remark(""),
+        "remark": (decided and decided.remark) or Remark(""),
         # With a roster the version is the student's id, so it is sent only when the script must be found by it.
         "version": script.paper.version if in_hand else "",
         "student": desk.pile.id_of(script) if in_hand and not desk.pile.papers.named else "",

@@ -8,11 +8,10 @@ from qbank.exams.answer_sheets import AnswerSheets, SheetPage
 from qbank.scanning.aligning import likely_placings
 from qbank.scanning.pages import ENOUGH, examined, loader_of
 from qbank.scanning.reading import Images, page_image, read_placed
-from qbank.scanning.store import NAME, Reading, Scan
+from qbank.scanning.store import BY_EYE, NAME, Reading, Scan
 
 MOST_UNSEEN = 0.05  # of its outlines; fewer than for other pages, since no code bears the placing out
 
-BY_EYE = "The boxes of this page could not be found, so read it by eye."
 MAYBE_BLANK = "It looks blank, but the page is a poor one."
 
 

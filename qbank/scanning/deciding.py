@@ -62,7 +62,10 @@ def _agreed(seen: Sequence[tuple[Scan, Reading]]) -> Proposal:
         return Proposal(None, f"The scans disagree: {listed([text or 'blank' for text in texts])}.", tuple(seen))
     doubts = [reading.doubt for _, reading in seen]
     # Two marks or a crossing-out that one scan shows are there, whatever another has lost.
-    refuted = next((reading.doubt for _, reading in seen if reading.text is None and not reading.poor), "")
+    unread = [reading for _, reading in seen if reading.text is None]
+    refuted = next((reading.doubt for reading in unread if not reading.poor), "")
+    if texts == [""]:  # the blank may be on an unused copy of the sheet
+        refuted = refuted or next((reading.doubt for reading in unread if reading.is_hidden), "")
     proposed = texts[0] if texts and (texts[0] or not refuted) else None
     return Proposal(proposed, refuted or (doubts[-1] if all(doubts) else ""), tuple(seen))
 

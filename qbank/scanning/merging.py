@@ -108,6 +108,7 @@ class Merge:
                     kept[place] = cells[place]
                 row.settled |= settled
                 row.doubted |= self._row(other).doubted
+                row.once_doubted |= self._row(other).once_doubted
                 self.checked[first] |= self.checked[other]
                 table.remove(cells)
                 del self.rows[other], self.store.rows[other]
@@ -165,14 +166,15 @@ class Merge:
             return
         earlier = {each.column for scan in script.scans if scan not in arrived for each in scan.readings}
         readings = (each for scan in arrived for each in scan.readings if each.text != "")
-        # A poor picture may hide writing, but says nothing new of a place that has been seen.
-        written = {each.column for each in readings if not (each.poor and each.column in earlier)}
+        # A black-and-white scan may have lost pencil, but says nothing new of a place that has been seen.
+        written = {each.column for each in readings if not (each.looks_blank and each.column in earlier)}
         shown = self.shown[script.name]  # a blank may have come here from a row that was joined to this one
         doubted = dict.fromkeys((written | shown) & self._unchecked_blanks(script.name), BLANK[-1])
         if written - shown:
             doubted |= {column: ABSENT for column in row.settled if self.table.get(cells, column).lower() == ABSENT}
         row.settled -= doubted.keys()
         row.doubted |= sorted(doubted.items())
+        row.once_doubted |= row.doubted
 
     def _review(self, name: str, version: str, column: str, decision: Proposal) -> None:
         crops = crops_of(decision.seen)

@@ -16,7 +16,7 @@ from qbank.scanning.characters import CROP
 from qbank.scanning.locating import Placing, is_blank, looks_like_a_sheet, placing_of, sheets_in, with_the_rest
 from qbank.scanning.pages import ENOUGH, Loader, PageImage, ScannedFile, loader_of, shown
 from qbank.scanning.snapping import BORDER, Snapped, snapped
-from qbank.scanning.store import FOLDER, NAME, Reading, Scan
+from qbank.scanning.store import FOLDER, NAME, UNSEEN, Reading, Scan
 from qbank.scanning.straightening import SCALE, Grey, flattened, resolution, straightened
 
 Images = dict[str, bytes]  # by their names within the exam's folder
@@ -29,7 +29,6 @@ FRAME_MARGIN = 4  # millimetres, for writing that runs over
 MOST_UNSEEN = 0.15  # of a page's outlines; with more astray, those that fit may be fitting their neighbours
 
 WRITTEN = "A written answer awaits its mark."
-UNSEEN = "Its boxes cannot be found: the page may be torn, creased or covered there."
 ONE_BIT = "It looks blank, but a black-and-white scan can lose pencil. Look at the paper."
 
 _sheets_in_worker = cache(read_sheets)

@@ -16,6 +16,9 @@ FILE_NAME = f"{FOLDER}/scans.json"
 
 STUDENT, NAME = "student", "name"  # the columns that a sheet has boxes for when there is no roster
 
+UNSEEN = "Its boxes cannot be found: the page may be torn, creased or covered there."
+BY_EYE = "The boxes of this page could not be found, so read it by eye."
+
 Trouble = Literal["missing", "repeated", "foreign", "stale", "unreadable", "empty"]
 
 
@@ -30,6 +33,15 @@ class Reading(Struct, frozen=True, omit_defaults=True):
     image: str = ""  # of a frame, within the exam's folder
     poor: bool = False  # the doubt is the scan's fault, so a better scan removes it
     rivals: tuple[str, ...] = ()  # the numbers that it would be if one box were misread
+
+    @property
+    def is_hidden(self) -> bool:
+        """Its boxes were not found, so anything may be written in them."""
+        return self.doubt in (UNSEEN, BY_EYE)
+
+    @property
+    def looks_blank(self) -> bool:
+        return self.text == "" or (self.poor and not self.is_hidden)
 
 
 class Scan(Struct, kw_only=True, omit_defaults=True):
@@ -58,6 +70,7 @@ class RowHistory(Struct, omit_defaults=True):
     written: dict[str, list[str]] = {}
     settled: set[str] = set()  # the columns that a person typed or confirmed
     doubted: dict[str, str] = {}  # by column, the blank or absence that was typed before a sheet showed writing
+    once_doubted: dict[str, str] = {}  # the same, kept after it is settled, since that can be undone
 
 
 class Review(Struct, frozen=True, kw_only=True):

@@ -6,10 +6,10 @@ from decimal import Decimal
 import numpy as np
 import pytest
 from own_parts import exam_file, perfect
-from PIL import Image, ImageFilter
+from PIL import Image, ImageDraw, ImageFilter
 from review.desks import Tab, scribbled, without_codes
 from scanning.cameras import photographed, scanned, shrunken
-from scanning.pen import Pen, printed
+from scanning.pen import SCALE, Pen, printed
 from scanning.piles import Sitting
 from support import refusal
 
@@ -127,7 +127,8 @@ def test_what_was_said_of_a_missing_answer_is_not_said_of_the_one_that_is_found(
     sheets.scan(sheets.save("b.jpg", scribbled(sheets.pen("0041", 2), "11")))
     assert not Tab(sheets.folder).open("Question 11").find("0041").view.select_one("#comment").text
     sheets.type("0041", {column: "blank" for column, text in sheets.row("0041").items() if text == "?"} | {"11": "1"})
-    assert "the table's '1' counts" in qbank.grade(sheets.folder, feedback=False).results.notes[0]
+    note = qbank.grade(sheets.folder, feedback=False).results.notes[0]
+    assert "the table's '1' counts" in note and "comment is left out" in note
     assert "Never handed in" not in (sheets.folder / "report.html").read_text(encoding="utf-8")
 
 
@@ -145,6 +146,77 @@ def test_working_on_a_reprint_is_not_taken_for_the_empty_frame_that_was_scanned_
     tab = Tab(sheets.folder).open("Question 11").find("0041")
     assert sheets.row("0041")["11"] == "?" and "saved as blank before" in tab.text and "looks empty" not in tab.text
     assert not tab.view.select_one("#text")["value"] and not tab.view.select_one("#comment").text
+
+
+def question_11(sheets):
+    return Tab(sheets.folder).open("Question 11").find("0041")
+
+
+def blank_on_an_unused_sheet(sheets):
+    sheets.scan(sheets.save("a.jpg", sheets.pen("0041")), sheets.save("b.jpg", sheets.pen("0041", 2)))
+    question_11(sheets).save(text="blank", comment="Never handed in")
+    return scribbled(sheets.pen("0041", 2), "11")
+
+
+def test_a_mark_typed_over_a_blank_is_not_offered_with_the_blank_s_comment(sheets):
+    sheets.scan(sheets.save("c.jpg", blank_on_an_unused_sheet(sheets)))
+    sheets.type("0041", {"11": "1"})
+    view = question_11(sheets).view
+    assert view.select_one("#text")["value"] == "1" and not view.select_one("#comment").text
+
+
+def test_a_mark_for_a_reprint_is_put_back_with_its_comment(sheets):
+    sheets.scan(sheets.save("c.jpg", blank_on_an_unused_sheet(sheets)))
+    old = sheets.rows()
+    tab = question_11(sheets).save(text="1", comment="Good start")
+    sheets.write(old)
+    assert question_11(sheets).view.select_one("#comment").text == "Good start"
+    tab.go("overview").save("restore")
+    assert sheets.row("0041")["11"] == "1"
+
+
+def test_undoing_the_mark_for_a_reprint_does_not_offer_to_put_the_blank_back(sheets):
+    sheets.scan(sheets.save("c.jpg", blank_on_an_unused_sheet(sheets)))
+    tab = question_11(sheets).save(text="1")
+    sheets.scan()
+    tab.go("").undo()
+    assert "saved as blank before" in question_11(sheets).text and "put back" not in tab.go("overview").text
+
+
+@pytest.mark.parametrize("unreadable_first", [False, True])
+@pytest.mark.parametrize("used", [False, True])
+def test_an_unreadable_page_waits_until_a_later_scan_of_its_sheet_has_writing(sheets, used, unreadable_first):
+    whole = sheets.pen("0041").sheet()
+    cut = sheets.save("cut.jpg", whole.crop((0, 0, whole.width, int(0.8 * whole.height))))
+    other = sheets.save("other.jpg", sheets.pen("0041", leave=() if used else sheets.fields("0041")))
+    done = sheets.scan(*([cut, other] if unreadable_first else [other, cut]))
+    assert [review for review in done.reviews if review.column == "1"] == []
+    assert ("Pages to place" in Tab(sheets.folder).text) != (used and unreadable_first)
+
+
+@pytest.mark.parametrize("typed", [{}, {"3": "blank"}])
+@pytest.mark.parametrize("answered", [False, True])
+def test_covered_boxes_on_a_reprint_are_not_taken_for_the_blank_on_the_first_copy(sheets, typed, answered):
+    sheets.scan(sheets.save("a.jpg", sheets.pen("0041", leave=["3"])))
+    sheets.type("0041", typed)
+    pen = sheets.pen("0041", leave=() if answered else ["3"])
+    sheet = pen.sheet()
+    for box in pen.boxes("3", True)[-2:]:
+        left, top, width, height = box.mm
+        ImageDraw.Draw(sheet).rectangle(
+            [SCALE * x for x in (left - 1, top - 1, left + width + 1, top + height + 1)], 255
+        )
+    sheets.scan(sheets.save("b.jpg", scanned(sheet, np.random.default_rng(3), 150)))
+    assert sheets.row("0041")["3"] == "?"
+
+
+@pytest.mark.parametrize("typed", [{}, {"1": "absent"}])
+def test_a_reprint_that_is_read_by_eye_is_reviewed_though_an_unused_copy_was_read(sheets, typed):
+    sheets.scan(sheets.save("a.jpg", sheets.pen("0041", leave=sheets.fields("0041"))))
+    sheets.type("0041", typed)
+    sheets.scan(sheets.save("b.jpg", sheets.pen("0041").sheet().filter(ImageFilter.GaussianBlur(14))))
+    Tab(sheets.folder).save(student="0041", sheet="1")
+    assert {sheets.row("0041")[column] for column in sheets.fields("0041")} == {"?"}
 
 
 @pytest.mark.parametrize("order", [1, -1])
