@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -33,3 +34,9 @@ def test_help_loads_none_of_the_heavy_libraries():
     assert "sheet" in result.stdout
     assert "..." not in result.stdout.partition("Commands:")[2]  # click cuts a long summary short
     assert not loaded & {"numpy", "jinja2", "msgspec", "typst"}
+
+
+def test_no_pattern_repeats_a_group_possessively():
+    """Before Python 3.11.5, as on Debian 12, `(?:ab)*+` can match half a turn. `(?>(?:ab)*)` is right on all."""
+    sources = {path: path.read_text(encoding="utf-8") for path in (ROOT / "qbank").rglob("*.py")}
+    assert sources and not [path for path, text in sources.items() if re.search(r"(?<!\\)\)[*+?]\+", text)]

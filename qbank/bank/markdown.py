@@ -30,7 +30,7 @@ _AS_TYPED = re.compile(
     re.MULTILINE,
 )
 _PLUS = re.compile(r"^[ \t]*\+(?= )", re.MULTILINE)
-_RULE = re.compile(r"^ *(?=.*\|)\|?(?: *:?-+:? *\|)*+(?: *:?-+:?)?(?<=..)$", re.MULTILINE)  # |---|:-:|
+_RULE = re.compile(r"^ *(?=.*\|)\|?(?>(?: *:?-+:? *\|)*)(?: *:?-+:?)?(?<=..)$", re.MULTILINE)  # |---|:-:|
 _STYLES = {"strong": Style.BOLD, "em": Style.ITALIC}
 
 

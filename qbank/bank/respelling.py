@@ -4,13 +4,13 @@ import re
 
 from qbank.bank.commands import DISPLAYS
 
-_GROUP = r"\{((?:[^{}]|\{[^{}]*\})*+)\}"
+_GROUP = r"\{((?>(?:[^{}]|\{[^{}]*\})*))\}"
 _POSITION = r"\[[tbc]\]"  # against the line around it
-_COLUMNS = rf"(?:{_POSITION})?" + r"\s*\{(?:[^{}]|\{[^{}]*\})*+\}"
+_COLUMNS = rf"(?:{_POSITION})?" + r"\s*\{(?>(?:[^{}]|\{[^{}]*\})*)\}"
 _COMMENT = re.compile(r"(?<![^\s}])(?<!\d )%.*\n")
 _RESPELLINGS = {
     rf"(\\begin\{{(?:aligned|array)\}}){_POSITION}": r"\1",
-    rf"\\boxed\s*\{{(?:[\s~]|\\[ ,;:]|\\q?quad|\\(?:h?phantom|hspace)\s*{_GROUP})*+\}}": r"\\square ",  # to fill in
+    rf"\\boxed\s*\{{(?>(?:[\s~]|\\[ ,;:]|\\q?quad|\\(?:h?phantom|hspace)\s*{_GROUP})*)\}}": r"\\square ",  # to fill in
     rf"\\(?:label|[hv]?phantom|vspace|color|textcolor|cline)\s*{_GROUP}": " ",
     rf"\\hspace\*?\s*{_GROUP}": r"\\quad ",
     rf"\\tag\*?\s*{_GROUP}": r"\\qquad(\\text{\1})",

@@ -9,11 +9,11 @@ from qbank.core.errors import QbankError
 
 English = tuple[str, ...]  # a message, or its singular and plural
 
-_STRINGS = r'(?:"(?:[^"\\\n]++|\\.)*+"\s*+)++'
-_COMMENTS = r"(?:\s*+#.*+)*+\s*+"
+_STRINGS = r'(?>(?:"(?>(?:[^"\\\n]++|\\.)*)"\s*+)+)'
+_COMMENTS = r"(?>(?:\s*+#.*+)*)\s*+"
 _ENTRY = re.compile(
     rf"({_COMMENTS})msgid\s++({_STRINGS})(?:msgstr\s++({_STRINGS})"
-    rf"|msgid_plural\s++({_STRINGS})((?:msgstr\[\d\]\s++{_STRINGS})++))(?=#|msgid\s|\Z)"
+    rf"|msgid_plural\s++({_STRINGS})((?>(?:msgstr\[\d\]\s++{_STRINGS})+)))(?=#|msgid\s|\Z)"
 )
 _FORM = re.compile(rf"msgstr\[(\d)\]\s++({_STRINGS})")
 _FUZZY = re.compile(r"^#,.*\bfuzzy\b", re.MULTILINE)

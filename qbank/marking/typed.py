@@ -25,7 +25,7 @@ _THOUSANDS = re.compile(r"[1-9]\d{0,2}([,. '])(?:\d{2,3}\1)*\d{3}")  # 12,345 an
 _BY = re.compile(r"(?<=\d) ?(?:[x×*]|by) ?(?=\d)", re.IGNORECASE)  # a shape, 4 × 3
 _GAP_IN_NUMBER = re.compile(r"(?<=[-+−–/]) | (?=[/%])")
 _PER_CENT = re.compile(r"%|\b(?:per ?cent|prozent|por ?ci?ent|pour ?cent)", re.IGNORECASE)
-_WITH_COMMAS = re.compile(r"(?<![\d.])(?<!\d,)\d++(?:,\d++)++(?!\.)")
+_WITH_COMMAS = re.compile(r"(?<![\d.])(?<!\d,)\d++(?>(?:,\d++)+)(?!\.)")
 _BETWEEN = r" ?[;|] ?| ?, | "
 _BETWEEN_OR_COMMA = r"[ ,;|]+"
 

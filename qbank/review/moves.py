@@ -34,7 +34,7 @@ def everything(store: Store, table: ResponsesFile) -> Side:
     return Side(
         {name: copy(scan) for name, scan in store.scans.items()},
         {name: dict(zip(table.header, cells, strict=True)) for name, cells in table.by_script().items()},
-        {name: RowHistory(*map(copy, msgspec.structs.astuple(row))) for name, row in store.rows.items()},
+        {name: RowHistory(dict(row.written), set(row.settled), dict(row.doubted)) for name, row in store.rows.items()},
     )
 
 

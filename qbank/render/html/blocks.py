@@ -20,7 +20,7 @@ from qbank.render.templates import Markup
 from qbank.render.typography import typeset
 
 # A browser would start a new line with the full stop after a formula.
-_STOPPED = re.compile(r"<math>(?:(?!</math>).)*+</math>[.,;:?)]+")
+_STOPPED = re.compile(r"<math>(?>(?:(?!</math>).)*)</math>[.,;:?)]+")
 _TAGS = {Style.CODE: "code", Style.UNDERLINED: "u", Style.ITALIC: "em", Style.BOLD: "strong"}
 
 
