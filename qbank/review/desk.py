@@ -78,6 +78,7 @@ class Desk:
             text=text,
             remark=remark,
             unseen=text in (BLANK[-1], ABSENT) and not task.pictures,
+            pictures=task.scans_behind(text),
         )
 
     def settle(self, form: Form) -> str:

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from qbank.core.errors import QbankError
 from qbank.exams.answer_any import optional_in
 from qbank.exams.record import Paper, Record
-from qbank.marking.cells import ABSENT, AWAITED, read_cell
+from qbank.marking.cells import ABSENT, AWAITED, BLANK, read_cell
 from qbank.marking.decisions import SCAN, Change, Decision, in_force, same_text
 from qbank.marking.items import ExamItem, paper_items
 from qbank.marking.register import Register, plain_id
@@ -101,6 +101,13 @@ class CellTask:
         """Of the pages that show it."""
         return [scan.image for scan in self.script.sheets if any(each.column == self.column for each in scan.readings)]
 
+    def scans_behind(self, text: str) -> int:
+        """An absence speaks of every sheet, and anything else of this cell's."""
+        return len(self.script.sheets if text == ABSENT else self.pictures)
+
+    def has_gained(self, since: Change) -> bool:
+        return self.scans_behind(since.text) > since.pictures
+
 
 @dataclass(eq=False)
 class PageTask:
@@ -167,7 +174,8 @@ class Pile:
                 script = self.scripts.get(scan.script)
                 # An earlier or empty copy of the sheet is no better scan: this may be the reprint that replaced it.
                 later = (each for each in (script.sheets if script else ()) if order[each.name] > order[scan.name])
-                if all(reading.looks_blank for each in later if each.code == scan.code for reading in each.readings):
+                readings = (reading for each in later if each.code == scan.code for reading in each.readings)
+                if all(each.text == "" or each.poor for each in readings):
                     yield PageTask(key, PAGES, scan, "open")
 
     def _tasks_of(self, script: PiledScript) -> Iterator[CellTask]:
@@ -229,11 +237,11 @@ class Pile:
         away = said - {AWAITED} == {ABSENT}
         sat = bool(said - {AWAITED} or (said and script.sheets) or not self.scanned)
         is_markable = sat and self.id_of(script) != AWAITED  # its row may yet be joined to another
-        doubted = self.store.rows.get(script.name, RowHistory()).once_doubted
+        doubted = self.store.rows.get(script.name, RowHistory()).doubted
         for task in script.tasks.values():
             text, decided = self.text_of(task), script.decided.get(task.column)
-            is_doubted = decided and text == AWAITED and doubted.get(task.column) == decided.text
-            if decided and ((decided.unseen and task.pictures) or is_doubted):
+            is_doubted = decided and text == AWAITED and (decided.text in (BLANK[-1], ABSENT) or task.column in doubted)
+            if decided and ((decided.unseen and task.pictures) or (is_doubted and task.has_gained(decided))):
                 is_replaced = _is_settled(text, task.asked) and not same_text(text, decided.text)
                 task.state = "done" if is_replaced else "found"
             elif decided and not same_text(text, decided.text):

@@ -101,8 +101,8 @@ def _cell(asked: Asked | None) -> dict[str, Any]:
 def _written(desk: Desk, task: CellTask, asked: Asked, in_hand: bool) -> dict[str, Any]:
     question, script = asked.question, task.script
     decided = script.decided.get(task.column)
-    is_replaced = decided and desk.pile.text_of(task) not in ("", AWAITED, decided.text)
-    if decided and decided.text in (BLANK[-1], ABSENT) and (task.state == "found" or is_replaced):
+    is_replaced = decided and desk.pile.text_of(task).lower() not in ("", *BLANK, AWAITED, decided.text)
+    if task.state == "found" or (decided and decided.text in (BLANK[-1], ABSENT) and is_replaced):
         decided = None  # its comment spoke of an answer that had not been found
     keys = _slip_keys(desk.pile, task.queue)
     return {

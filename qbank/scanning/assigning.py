@@ -8,11 +8,9 @@ from qbank.exams.answer_sheets import AnswerSheets, SheetPage
 from qbank.scanning.aligning import likely_placings
 from qbank.scanning.pages import ENOUGH, examined, loader_of
 from qbank.scanning.reading import Images, page_image, read_placed
-from qbank.scanning.store import BY_EYE, NAME, Reading, Scan
+from qbank.scanning.store import BY_EYE, MAYBE_BLANK, NAME, Reading, Scan
 
 MOST_UNSEEN = 0.05  # of its outlines; fewer than for other pages, since no code bears the placing out
-
-MAYBE_BLANK = "It looks blank, but the page is a poor one."
 
 
 def assigned(folder: Path, sheets: AnswerSheets, page: SheetPage, scan: Scan) -> tuple[Scan, Images]:
@@ -22,7 +20,9 @@ def assigned(folder: Path, sheets: AnswerSheets, page: SheetPage, scan: Scan) ->
     scan = replace(scan, kind="sheet", code=sheets.code(page, 0), why="", script="", assigned=True)
     # Under a name of its own, so that the picture as it came is still there if this is undone.
     name = f"{scan.name}-{page.paper}-{page.page}"
-    for placing in likely_placings(picture.grey, page, sheets.page_mm)[:2]:
+    # Frames alone may fit either way up, which would swap their answers.
+    has_boxes = not all(box.frame for box in page.boxes)
+    for placing in likely_placings(picture.grey, page, sheets.page_mm)[:2] if has_boxes else ():
         if read := read_placed(picture, placing, page, sheets.page_mm, name, MOST_UNSEEN):
             readings, images = read
             return replace(scan, image=page_image(name), readings=tuple(map(_wary, readings))), images
@@ -33,5 +33,7 @@ def assigned(folder: Path, sheets: AnswerSheets, page: SheetPage, scan: Scan) ->
 
 def _wary(reading: Reading) -> Reading:
     """What made the codes unreadable may have taken faint writing too."""
+    if reading.image and reading.text == "" and reading.column != NAME:
+        return replace(reading, text=None, doubt=MAYBE_BLANK, poor=True)  # a frame
     is_blank = reading.text == "" and not reading.doubt and reading.column != NAME
     return replace(reading, doubt=MAYBE_BLANK, poor=True) if is_blank else reading

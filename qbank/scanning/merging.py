@@ -104,11 +104,12 @@ class Merge:
                 held |= {place for place in typed - ours if kept[place]}
                 if STUDENT not in settled | row.settled or any(kept[place] != cells[place] for place in typed & held):
                     continue
+                own = (each for scan in self.store.scans.values() if scan.script == first for each in scan.readings)
+                self.shown[first] |= {each.column for each in own if each.is_hidden} & self._unchecked_blanks(other)
                 for place in typed:
                     kept[place] = cells[place]
                 row.settled |= settled
                 row.doubted |= self._row(other).doubted
-                row.once_doubted |= self._row(other).once_doubted
                 self.checked[first] |= self.checked[other]
                 table.remove(cells)
                 del self.rows[other], self.store.rows[other]
@@ -174,7 +175,6 @@ class Merge:
             doubted |= {column: ABSENT for column in row.settled if self.table.get(cells, column).lower() == ABSENT}
         row.settled -= doubted.keys()
         row.doubted |= sorted(doubted.items())
-        row.once_doubted |= row.doubted
 
     def _review(self, name: str, version: str, column: str, decision: Proposal) -> None:
         crops = crops_of(decision.seen)

@@ -18,6 +18,7 @@ STUDENT, NAME = "student", "name"  # the columns that a sheet has boxes for when
 
 UNSEEN = "Its boxes cannot be found: the page may be torn, creased or covered there."
 BY_EYE = "The boxes of this page could not be found, so read it by eye."
+MAYBE_BLANK = "It looks blank, but the page is a poor one."
 
 Trouble = Literal["missing", "repeated", "foreign", "stale", "unreadable", "empty"]
 
@@ -36,8 +37,8 @@ class Reading(Struct, frozen=True, omit_defaults=True):
 
     @property
     def is_hidden(self) -> bool:
-        """Its boxes were not found, so anything may be written in them."""
-        return self.doubt in (UNSEEN, BY_EYE)
+        """The page is covered or too poor there, so anything may be written on it."""
+        return self.doubt in (UNSEEN, BY_EYE, MAYBE_BLANK)
 
     @property
     def looks_blank(self) -> bool:
@@ -70,7 +71,6 @@ class RowHistory(Struct, omit_defaults=True):
     written: dict[str, list[str]] = {}
     settled: set[str] = set()  # the columns that a person typed or confirmed
     doubted: dict[str, str] = {}  # by column, the blank or absence that was typed before a sheet showed writing
-    once_doubted: dict[str, str] = {}  # the same, kept after it is settled, since that can be undone
 
 
 class Review(Struct, frozen=True, kw_only=True):

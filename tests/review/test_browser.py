@@ -89,7 +89,7 @@ def test_a_pile_goes_from_the_scanner_to_grades(sheets, visit):
             keys(page, "Enter")
 
         expect(page.locator("h1")).to_contain_text("Question 10")
-        keys(page, "Enter")  # its frame is empty
+        keys(page, "x", "Enter")  # its frame is empty
         accessible(page)
         keys(page, "Enter")
         expect(page.locator("#fault")).to_contain_text("Award steps")

@@ -199,15 +199,70 @@ def test_an_unreadable_page_waits_until_a_later_scan_of_its_sheet_has_writing(sh
 def test_covered_boxes_on_a_reprint_are_not_taken_for_the_blank_on_the_first_copy(sheets, typed, answered):
     sheets.scan(sheets.save("a.jpg", sheets.pen("0041", leave=["3"])))
     sheets.type("0041", typed)
-    pen = sheets.pen("0041", leave=() if answered else ["3"])
+    sheets.scan(sheets.save("b.jpg", covered(sheets.pen("0041", leave=() if answered else ["3"]))))
+    assert sheets.row("0041")["3"] == "?"
+
+
+def covered(pen):
+    """With two of question 3's spare bubbles hidden."""
     sheet = pen.sheet()
     for box in pen.boxes("3", True)[-2:]:
         left, top, width, height = box.mm
         ImageDraw.Draw(sheet).rectangle(
             [SCALE * x for x in (left - 1, top - 1, left + width + 1, top + height + 1)], 255
         )
-    sheets.scan(sheets.save("b.jpg", scanned(sheet, np.random.default_rng(3), 150)))
-    assert sheets.row("0041")["3"] == "?"
+    return scanned(sheet, np.random.default_rng(3), 150)
+
+
+def test_covered_boxes_on_an_unused_copy_are_no_better_scan_of_an_unreadable_page(sheets):
+    whole = sheets.pen("0041").sheet()
+    sheets.scan(sheets.save("cut.jpg", whole.crop((0, 0, whole.width, int(0.8 * whole.height)))))
+    sheets.scan(sheets.save("unused.jpg", covered(sheets.pen("0041", leave=sheets.fields("0041")))))
+    assert "Pages to place" in Tab(sheets.folder).text
+
+
+def test_a_blank_does_not_outlast_an_id_that_joins_covered_boxes_to_it(sets):
+    nameless, another, second = sets.pen("1", 1), sets.pen("1", 1), sets.pen("1", 2)
+    another.id("3052")
+    second.id("2730")
+    sets.scan(sets.save("a.jpg", covered(nameless)))
+    sets.scan(sets.save("b.jpg", another), sets.save("c.jpg", second))
+    sets.type("2730", {"3": "blank"})
+    Tab(sets.folder).save(text="2730")
+    assert sets.row("2730")["3"] == "?"
+
+
+@pytest.mark.parametrize("turn", [0, 180])
+def test_a_placed_sheet_of_frames_alone_is_shown_whole_since_it_fits_either_way_up(sheets, turn):
+    sheet = without_codes(blank_on_an_unused_sheet(sheets))
+    sheets.scan(sheets.save("c.jpg", scanned(sheet, np.random.default_rng(1), 150, turn=turn)))
+    tab = Tab(sheets.folder)
+    if "Pages to place" not in tab.text:
+        tab.open("other page")
+    tab.save(student="0041", sheet="2")
+    assert sheets.row("0041")["11"] == "?"
+    for number in (10, 11):
+        tab.go("").open(f"Question {number}").find("0041")
+        width, height = Image.open(io.BytesIO(tab.pictures()[-1])).size
+        assert "looks empty" not in tab.text and height > width
+
+
+def test_a_blank_that_was_saved_with_the_reprint_in_view_is_put_back(sheets):
+    sheets.scan(sheets.save("c.jpg", blank_on_an_unused_sheet(sheets)))
+    old = sheets.rows()
+    tab = question_11(sheets).save(text="blank", comment="Only a doodle")
+    sheets.write(old)
+    tab.go("overview").save("restore")
+    sheets.type("0041", {"11": "Blank"})
+    assert question_11(sheets).view.select_one("#comment").text == "Only a doodle"
+
+
+def test_a_mark_that_was_given_before_the_reprint_is_not_offered_to_be_put_back(sheets):
+    reprint = blank_on_an_unused_sheet(sheets)
+    tab = question_11(sheets).save(text="0", comment="Nothing written")
+    sheets.type("0041", {"11": "blank"})
+    sheets.scan(sheets.save("c.jpg", reprint))
+    assert "put back" not in tab.go("overview").text and not question_11(sheets).view.select_one("#comment").text
 
 
 @pytest.mark.parametrize("typed", [{}, {"1": "absent"}])
@@ -257,3 +312,14 @@ def test_select_all_and_true_or_false_are_settled_and_a_written_part_is_marked(t
     tab.save(text="1.5")
     (script,) = qbank.grade(build.folder, feedback=False).results.scripts
     assert [marked.score for marked in script.marked] == [2, 0, script.marked[2].out_of, 1.5]
+
+
+def test_an_empty_frame_on_a_placed_page_is_not_offered_as_blank(sets):
+    first, second = sets.pen("1", 1), sets.pen("1", 2)
+    first.id("2730")
+    second.id("2730")
+    sheet = scanned(without_codes(second, (1, 2, 3)), np.random.default_rng(1), 150)
+    sets.scan(sets.save("a.jpg", first), sets.save("b.jpg", sheet))
+    tab = Tab(sets.folder).save(version="1", sheet="2")
+    assert "by eye" not in tab.session.desk.files.decisions[-1].label
+    assert not tab.open("Question 11").find("2730").view.select_one("#text")["value"]
