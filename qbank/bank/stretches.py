@@ -42,7 +42,7 @@ _QUOTES = {"``": ("“", "''"), "`": ("‘", "'")}
 _AMOUNT = re.compile(r"\.?\d|<<|…")  # a variable stands for a number, and so do the dots that list it
 _AFTER_AMOUNT = re.compile(r"(?<=[\d>…])\$(?![^\s.,;:!?)/|*}])")
 _AS_IT_OPENS = re.compile(r"(?<=[\s(\[/|*{])\$(?:\.\d|[^\s.,;:!?)|])")
-_UNTIL_MARK = re.compile(r"(?>(?:[^$\\`]|\\[^(\[])*)")
+_UNTIL_MARK = re.compile(r"(?>(?:[^$\\`]++|\\[^(\[])*)")
 _OF_WORDS = r"text[a-z]{2}|emph|underline|item|hline|[a-z]+rule|(?:begin|end)\{(?:item|enum|tab|cent|eq|align\b)"
 _LATEX = re.compile(rf"\\(?!{_OF_WORDS})[a-zA-Z]|^[^\s^_{{\\]*[\^_{{]\S*$")
 # In "double quotes", TOML reads the \t of \times as a tab, and so on.

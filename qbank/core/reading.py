@@ -21,7 +21,7 @@ T = TypeVar("T")
 # Tried in order, after a byte-order mark. Any bytes are Latin-1, so the library never goes on to guess.
 _ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
 # tomllib's memory grows with the square of a dotted key's length.
-_DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?>(?:[^"\\\n]|\\.)*)"|'[^'\n]*+')[ \t]*+){50}""")
+_DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?>(?:[^"\\\n]++|\\.)*)"|'[^'\n]*+')[ \t]*+){50}""")
 
 
 def read_bytes(path: Path, most: int | None = None) -> bytes:

@@ -40,7 +40,7 @@ class Change(Struct, frozen=True, kw_only=True, omit_defaults=True):
     text: str
     remark: Remark | None = None
     unseen: bool = False  # it says that there is no answer, and no scan of the place had been found
-    pictures: int = 0  # how many scans it was decided on
+    signs: int | None = None  # how many signs of writing the scans had shown, if they were counted
 
 
 class Decision(Struct, frozen=True, kw_only=True):

@@ -78,7 +78,7 @@ class Desk:
             text=text,
             remark=remark,
             unseen=text in (BLANK[-1], ABSENT) and not task.pictures,
-            pictures=task.scans_behind(text),
+            signs=task.signs_of_writing(text),
         )
 
     def settle(self, form: Form) -> str:

@@ -101,12 +101,18 @@ class CellTask:
         """Of the pages that show it."""
         return [scan.image for scan in self.script.sheets if any(each.column == self.column for each in scan.readings)]
 
-    def scans_behind(self, text: str) -> int:
-        """An absence speaks of every sheet, and anything else of this cell's."""
-        return len(self.script.sheets if text == ABSENT else self.pictures)
+    def signs_of_writing(self, text: str) -> int:
+        """An absence speaks of every cell. A blank that may have lost pencil counts once, however often scanned."""
+        readings = (each for scan in self.script.sheets for each in scan.readings if each.text != "")
+        own = [each for each in readings if text == ABSENT or each.column == self.column]
+        return len({each.column for each in own}) + sum(not each.looks_blank for each in own)
 
-    def has_gained(self, since: Change) -> bool:
-        return self.scans_behind(since.text) > since.pictures
+    def outdates(self, decided: Change, doubted: str | None) -> bool:
+        """Whether writing has turned up since. `doubted` is what scanning has sent back to review."""
+        if decided.signs is None:
+            return doubted == decided.text
+        is_unanswered = doubted is not None or decided.text in (BLANK[-1], ABSENT)
+        return is_unanswered and self.signs_of_writing(decided.text) > decided.signs
 
 
 @dataclass(eq=False)
@@ -240,8 +246,8 @@ class Pile:
         doubted = self.store.rows.get(script.name, RowHistory()).doubted
         for task in script.tasks.values():
             text, decided = self.text_of(task), script.decided.get(task.column)
-            is_doubted = decided and text == AWAITED and (decided.text in (BLANK[-1], ABSENT) or task.column in doubted)
-            if decided and ((decided.unseen and task.pictures) or (is_doubted and task.has_gained(decided))):
+            is_doubted = decided and text == AWAITED and task.outdates(decided, doubted.get(task.column))
+            if decided and ((decided.unseen and task.pictures) or is_doubted):
                 is_replaced = _is_settled(text, task.asked) and not same_text(text, decided.text)
                 task.state = "done" if is_replaced else "found"
             elif decided and not same_text(text, decided.text):

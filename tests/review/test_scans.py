@@ -15,6 +15,7 @@ from support import refusal
 
 import qbank
 from qbank.exams.answer_sheets import read_sheets
+from qbank.marking import decisions
 from qbank.scanning.deciding import UNEXPECTED
 
 
@@ -323,3 +324,18 @@ def test_an_empty_frame_on_a_placed_page_is_not_offered_as_blank(sets):
     tab = Tab(sets.folder).save(version="1", sheet="2")
     assert "by eye" not in tab.session.desk.files.decisions[-1].label
     assert not tab.open("Question 11").find("2730").view.select_one("#text")["value"]
+
+
+@pytest.mark.parametrize("counted", [True, False])
+def test_a_blank_is_put_back_after_its_empty_frame_is_scanned_again(sheets, counted):
+    sheets.scan(sheets.save("a.jpg", sheets.pen("0041")), sheets.save("b.jpg", sheets.pen("0041", 2)))
+    old = sheets.rows()
+    question_11(sheets).save(text="blank", comment="See me")
+    if not counted:
+        journal = sheets.folder / decisions.FILE_NAME
+        journal.write_bytes(journal.read_bytes().replace(b',"signs":0', b""))
+        assert b"signs" not in journal.read_bytes()
+    sheets.scan(sheets.save("c.png", sheets.pen("0041", 2)))
+    sheets.write(old)
+    Tab(sheets.folder).go("overview").save("restore")
+    assert sheets.row("0041")["11"] == "blank" and question_11(sheets).view.select_one("#comment").text == "See me"
