@@ -10,6 +10,7 @@ from msgspec import Raw, Struct
 from qbank.core.errors import QbankError
 from qbank.core.numbers import read_number
 from qbank.core.stored import decode_stored
+from qbank.marking.cells import ABSENT, BLANK
 from qbank.marking.register import plain_id
 
 FORMAT = 1
@@ -41,6 +42,10 @@ class Change(Struct, frozen=True, kw_only=True, omit_defaults=True):
     remark: Remark | None = None
     unseen: bool = False  # it says that there is no answer, and no scan of the place had been found
     signs: int | None = None  # how many signs of writing the scans had shown, if they were counted
+
+    @property
+    def is_unanswered(self) -> bool:
+        return self.text in (*BLANK, ABSENT)
 
 
 class Decision(Struct, frozen=True, kw_only=True):

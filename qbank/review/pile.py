@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from qbank.core.errors import QbankError
 from qbank.exams.answer_any import optional_in
 from qbank.exams.record import Paper, Record
-from qbank.marking.cells import ABSENT, AWAITED, BLANK, read_cell
+from qbank.marking.cells import ABSENT, AWAITED, read_cell
 from qbank.marking.decisions import SCAN, Change, Decision, in_force, same_text
 from qbank.marking.items import ExamItem, paper_items
 from qbank.marking.register import Register, plain_id
@@ -111,7 +111,7 @@ class CellTask:
         """Whether writing has turned up since. `doubted` is what scanning has sent back to review."""
         if decided.signs is None:
             return doubted == decided.text
-        is_unanswered = doubted is not None or decided.text in (BLANK[-1], ABSENT)
+        is_unanswered = doubted is not None or decided.is_unanswered
         return is_unanswered and self.signs_of_writing(decided.text) > decided.signs
 
 
@@ -181,7 +181,7 @@ class Pile:
                 # An earlier or empty copy of the sheet is no better scan: this may be the reprint that replaced it.
                 later = (each for each in (script.sheets if script else ()) if order[each.name] > order[scan.name])
                 readings = (reading for each in later if each.code == scan.code for reading in each.readings)
-                if all(each.text == "" or each.poor for each in readings):
+                if not any(each.shows_writing for each in readings):
                     yield PageTask(key, PAGES, scan, "open")
 
     def _tasks_of(self, script: PiledScript) -> Iterator[CellTask]:

@@ -9,7 +9,7 @@ from qbank.content.language import Language, language
 from qbank.content.text import counted
 from qbank.core.numbers import plain
 from qbank.documents.parts import illustrated_stem
-from qbank.marking.cells import ABSENT, AWAITED, BLANK
+from qbank.marking.cells import AWAITED, BLANK
 from qbank.marking.decisions import Remark, in_force
 from qbank.marking.scripts import shown_mark
 from qbank.render.html.blocks import Html
@@ -102,7 +102,7 @@ def _written(desk: Desk, task: CellTask, asked: Asked, in_hand: bool) -> dict[st
     question, script = asked.question, task.script
     decided = script.decided.get(task.column)
     is_replaced = decided and desk.pile.text_of(task).lower() not in ("", *BLANK, AWAITED, decided.text)
-    if task.state == "found" or (decided and decided.text in (BLANK[-1], ABSENT) and is_replaced):
+    if task.state == "found" or (decided and decided.is_unanswered and is_replaced):
         decided = None  # its comment spoke of an answer that had not been found
     keys = _slip_keys(desk.pile, task.queue)
     return {

@@ -33,7 +33,8 @@ def assigned(folder: Path, sheets: AnswerSheets, page: SheetPage, scan: Scan) ->
 
 def _wary(reading: Reading) -> Reading:
     """What made the codes unreadable may have taken faint writing too."""
-    if reading.image and reading.text == "" and reading.column != NAME:
-        return replace(reading, text=None, doubt=MAYBE_BLANK, poor=True)  # a frame
-    is_blank = reading.text == "" and not reading.doubt and reading.column != NAME
-    return replace(reading, doubt=MAYBE_BLANK, poor=True) if is_blank else reading
+    if reading.text != "" or reading.column == NAME:
+        return reading
+    if reading.image:  # a frame
+        return replace(reading, text=None, doubt=MAYBE_BLANK, poor=True)
+    return reading if reading.doubt else replace(reading, doubt=MAYBE_BLANK, poor=True)

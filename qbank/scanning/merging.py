@@ -44,7 +44,7 @@ class Merge:
         owners = {name: scan.script for name, scan in store.scans.items()}
         self.shown: dict[str, set[str]] = defaultdict(set)  # by script, the columns with writing in earlier scans
         for scan in filter(layout.is_read, store.scans.values()):
-            self.shown[scan.script].update(each.column for each in scan.readings if each.text != "" and not each.poor)
+            self.shown[scan.script].update(each.column for each in scan.readings if each.shows_writing)
         self.checked: dict[str, set[str]] = defaultdict(set)  # and those of them that a person has settled
 
         self.rows = table.by_script()

@@ -41,6 +41,10 @@ class Reading(Struct, frozen=True, omit_defaults=True):
         return self.doubt in (UNSEEN, BY_EYE, MAYBE_BLANK)
 
     @property
+    def shows_writing(self) -> bool:
+        return self.text != "" and not self.poor
+
+    @property
     def looks_blank(self) -> bool:
         return self.text == "" or (self.poor and not self.is_hidden)
 
