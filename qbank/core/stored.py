@@ -1,5 +1,6 @@
 """The JSON files that qbank writes for itself, each of which starts with the number of its format."""
 
+import re
 from codecs import BOM_UTF8
 from pathlib import Path
 from typing import TypeVar
@@ -10,6 +11,8 @@ from qbank.core import limits
 from qbank.core.errors import QbankError
 
 T = TypeVar("T")
+
+_AS_WRITTEN = re.compile(rb'\{"format":([1-9][0-9]?),')
 
 
 class _Header(msgspec.Struct):
@@ -22,7 +25,8 @@ def format_of(data: bytes) -> int:
 
 
 def decode_stored(data: bytes, target: type[T], newest: int, place: Path | str) -> T:
-    if (found := format_of(data)) > newest:
+    start = _AS_WRITTEN.match(data)  # which spares a large record one pass
+    if (found := int(start[1]) if start else format_of(data)) > newest:
         raise QbankError(f"{place} has format {found}, from a newer qbank. Upgrade qbank to open it.")
     return msgspec.json.decode(data, type=target)
 
