@@ -30,7 +30,7 @@ def time_commands(part: str, work: Path) -> None:
     with ProcessPoolExecutor(1) as elsewhere:
         cases = elsewhere.submit(cases_of, part, work).result()
     for case in cases:
-        timing = timed([*QBANK, *case.arguments], work, case.stdin, case.runs)
+        timing = timed([*QBANK, *case.arguments], work, case.stdin, case.runs, case.fresh)
         target = "" if case.target is None else f"{case.target:g}{' (missed)' * (timing.seconds > case.target)}"
         print(
             f"| {case.name} | {timing.seconds:.2f} | {timing.cpu:.2f} | {timing.megabytes:.0f} | {target} |", flush=True

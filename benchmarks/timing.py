@@ -2,6 +2,7 @@
 
 import compileall
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -27,6 +28,7 @@ class Case:
     target: float | None = None  # seconds
     stdin: str = ""
     runs: int = 3
+    fresh: Path | None = None  # a folder to remove before each run, since finding it would spare some work
 
 
 @dataclass(frozen=True)
@@ -52,9 +54,15 @@ def once(command: Sequence[str | Path], work: Path, stdin: str = "") -> Timing:
     return Timing(seconds, usage.ru_utime + usage.ru_stime, kilobytes / 1024)
 
 
-def timed(command: Sequence[str | Path], work: Path, stdin: str = "", runs: int = 3) -> Timing:
+def timed(
+    command: Sequence[str | Path], work: Path, stdin: str = "", runs: int = 3, fresh: Path | None = None
+) -> Timing:
     """Median times, and the highest memory."""
-    all_runs = [once(command, work, stdin) for _ in range(runs)]
+    all_runs = []
+    for _ in range(runs):
+        if fresh and fresh.exists():
+            shutil.rmtree(fresh)
+        all_runs.append(once(command, work, stdin))
     return Timing(
         median(run.seconds for run in all_runs),
         median(run.cpu for run in all_runs),

@@ -10,6 +10,7 @@ from qbank.build.folder import Destination, put, require_replaceable
 from qbank.build.graded import FEEDBACK, STAMPS, feedback_files, stamp
 from qbank.build.papers import Progress, processes_for
 from qbank.build.printing import Printing, print_into
+from qbank.build.reprinting import PRINTED, Reprinting
 from qbank.core.workers import workers
 from qbank.documents.document import Booklet
 from qbank.documents.feedback import feedback_booklet
@@ -22,14 +23,19 @@ from qbank.render.typst.fonts import printable
 def write_feedback(
     into: Destination, results: Results, printing: Printing, processes: int | None, progress: Progress | None
 ) -> list[Path]:
-    """A PDF for each script, in order."""
-    require_replaceable(into.folder / FEEDBACK / name for name in feedback_files(results))  # before the slow part
+    """A PDF for each script, in order. One that would come out the same is left as it is."""
+    paths = [into.folder / FEEDBACK / name for name in feedback_files(results)]
+    require_replaceable(paths)  # before the slow part
+    reprinting = Reprinting(into.folder, printing, results.record.conventions)
+    booklets = reprinting.needed(_booklets(results, progress))
     questions = sum(len(script.marked) for script in results.scripts)
     with workers(processes_for(len(results.scripts), questions, processes)) as pool:
-        names = print_into(into.aside, ((booklet, printing) for booklet in _booklets(results, progress)), pool)
+        names = print_into(into.aside, ((booklet, printing) for booklet in booklets), pool)
     stamps = {name: stamp(results.record, script) for name, script in feedback_files(results).items()}
     put(into.aside, STAMPS, json.encode(stamps))
-    return into.move_in([*names, STAMPS])[:-1]
+    put(into.aside, PRINTED, reprinting.encoded(into.aside, names))
+    into.move_in([*names, STAMPS, PRINTED])
+    return paths
 
 
 def _booklets(results: Results, progress: Progress | None) -> Iterator[Booklet]:

@@ -1,5 +1,8 @@
 """Grading again keeps the feedback that still holds, and puts the rest where nobody hands it out."""
 
+import os
+import shutil
+
 import pytest
 from exam_files import files_in
 from sittings import responses, small_exam
@@ -47,6 +50,40 @@ def test_new_feedback_replaces_none_that_said_something_else(tmp_path, first):
     places = ("earlier-grades/feedback-1", "earlier-grades/feedback-2", "feedback")
     for score, place in zip("456", places, strict=True):
         assert f"Score: {score} / 8" in pdf_text(tmp_path / place / "0042-feedback.pdf")
+
+
+def printed_again(folder, table=TABLE, **options):
+    """Whose feedback a second grading replaces. All of it must be what a first grading would give."""
+    for path in (folder / "feedback").glob("*.pdf"):
+        os.utime(path, (0, 0))
+    grading = qbank.grade(folder, responses(folder, table), **options)
+    qbank.grade(folder, responses(folder, table), output=folder / "afresh", **options)
+    assert files_in(folder / "feedback") == files_in(folder / "afresh" / "feedback")
+    shutil.rmtree(folder / "afresh")
+    assert [path.name[:4] for path in grading.feedback] == ["0041", "0042", "0043"]
+    return [path.name[:4] for path in grading.feedback if path.stat().st_mtime]
+
+
+def test_only_the_feedback_that_changes_is_printed_again(tmp_path, first):
+    assert printed_again(tmp_path) == []
+    assert printed_again(tmp_path, TABLE.replace(",2\n", ",3\n")) == ["0042"]
+    assert printed_again(tmp_path, TABLE.replace(",2\n", ",3\n")) == []
+    assert printed_again(tmp_path, drop=3) == ["0041", "0042", "0043"]
+
+
+def test_feedback_that_is_lost_or_is_another_students_is_printed_again(tmp_path, first):
+    (tmp_path / "feedback/0041-feedback.pdf").replace(tmp_path / "feedback/0043-feedback.pdf")
+    assert printed_again(tmp_path) == ["0041", "0043"]
+    (tmp_path / "feedback/.printed").write_bytes(b"\xff")
+    assert printed_again(tmp_path) == ["0041", "0042", "0043"]
+
+
+def test_feedback_follows_a_template_that_is_added_edited_and_dropped(tmp_path, first):
+    (tmp_path / "mine/typst").mkdir(parents=True)
+    for words in ("Old", "New"):
+        (tmp_path / "mine/typst/header.typ.j2").write_text(f"#headed(level: 1)[{words}]\n", encoding="utf-8")
+        assert printed_again(tmp_path, templates=tmp_path / "mine") == ["0041", "0042", "0043"]
+    assert printed_again(tmp_path) == ["0041", "0042", "0043"]
 
 
 @pytest.mark.parametrize("stamps", [b"0123456789abcdef0123456789abcdef", b"\xff"])
