@@ -125,6 +125,11 @@ class Item(Base, frozen=True):
     tags: tuple[str, ...] = ()  # lines of small print in the right margin, such as its outcomes
     joined_by: str = ""  # "OR", in the middle of a line above it, if it is an alternative to the item before
 
+    @property
+    def overhang(self) -> int:
+        """The millimetres of margin that a long number, such as P10, takes to keep clear of the text."""
+        return 2 * max(0, len(self.number) - 2)
+
 
 Block = (
     Heading

@@ -14,8 +14,10 @@ from own_questions import saved
 from support import ENGINES, drawn, needs, pdf_pages, pdf_text, refusal, run
 
 import qbank
+from qbank.build.printing import printed, printing_of
+from qbank.content.blocks import Item, Paragraph
 from qbank.documents.booklets import booklets
-from qbank.documents.document import Layout
+from qbank.documents.document import Booklet, Document, Layout
 from qbank.documents.questions import question_item
 from qbank.documents.scheme import marks_by_step
 from qbank.families import family_names
@@ -68,6 +70,18 @@ def test_each_paper_starts_a_fresh_sheet_with_its_version_on_every_page(exam):
     ]
     assert all(each in pages[0] for each in ("R&D 100% $5", "NN 1", "11 marks", "Use "))
     assert "Euler" in pages[2]
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_long_number_keeps_clear_of_its_question(engine, tmp_path):
+    numbers = ("9", "99", "100", "1000", "P9", "P10")
+    items = tuple(Item(number, (Paragraph("Text"),)) for number in numbers)
+    booklet = Booklet("a", Layout(), (Document(title="Title", blocks=items),))
+    (tmp_path / "a.pdf").write_bytes(printed([booklet], printing_of("pdf", engine, None))["a.pdf"])
+    ((_width, _height, found),) = words(tmp_path / "a.pdf")
+    ends = {word: right for _left, _top, right, _bottom, word in found}
+    (start,) = {round(left) for left, *_box, word in found if word == "Text"}
+    assert all(start - ends[f"{number}."] > 4 for number in numbers)
 
 
 def test_names_print_as_typed(exam):
