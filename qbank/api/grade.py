@@ -1,7 +1,7 @@
 """Grading an exam from a table of responses, or an online quiz from its platform's download."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from qbank.core.errors import QbankError, unknown
 from qbank.core.numbers import read_number
 from qbank.core.reading import slug
 from qbank.core.tables import read_table
+from qbank.exams.answer_sheets import read_sheets
 from qbank.exams.record import FILE_NAME, Record, read_record, record_file
 from qbank.marking.analysis import Analysis, analyse
 from qbank.marking.decisions import read_decisions
@@ -24,6 +25,8 @@ from qbank.platforms.downloads.agreement import Agreement
 from qbank.platforms.downloads.quiz_results import FOR_MARKS, has_codes, is_download, mark_quiz, read_download
 from qbank.platforms.gradebook import IMPORTS, grades_table
 from qbank.render.html.report import report
+from qbank.scanning.scripts import CurrentSheets, unplaced
+from qbank.scanning.store import read_store
 
 
 @dataclass(frozen=True)
@@ -112,12 +115,23 @@ def grade(
         else:
             results = mark_class(record, table, _listed(drop), read_number(negative), zero_unreadable)
             results = with_remarks(results, read_decisions(path.parent), table)
+            results = replace(results, notes=[*_pages_to_place(path.parent), *results.notes])
         analysis = analyse(results.scripts)
         files = {graded.GRADES: grades_table(results), graded.REPORT: report(results, analysis)}
         files |= {graded.import_name(name): IMPORTS[name](results, assignment) for name in platforms}
         written, outdated = graded.write_grades(into, files, results)
         pdfs = write_feedback(into, results, printing, workers, progress) if feedback else []
     return Grading(folder, written, pdfs, results, analysis, outdated, agreement)
+
+
+def _pages_to_place(folder: Path) -> list[str]:
+    """Such a page may be a reprint, whose student's row was filled in from a copy that they did not use."""
+    try:
+        scans = read_store(folder).scans.values()
+        waiting = unplaced(scans, CurrentSheets(read_sheets(folder))) if scans else []
+    except QbankError as error:  # the marks rest on the table alone
+        return [f"the scans could not be checked for unread pages. {error}"]
+    return [f"{scan.place} was unreadable, so no answer on it counts. Place it with qbank review." for scan in waiting]
 
 
 def _record_in(source: Path) -> Path:

@@ -16,7 +16,7 @@ from qbank.marking.items import ExamItem, paper_items
 from qbank.marking.register import Register, plain_id
 from qbank.questions.fields import AnswerField, fields_of
 from qbank.questions.question import Question
-from qbank.scanning.scripts import CurrentSheets
+from qbank.scanning.scripts import CurrentSheets, unplaced
 from qbank.scanning.store import STUDENT, RowHistory, Scan, Store
 from qbank.scanning.table import VERSION, Cells, ResponsesFile
 
@@ -169,20 +169,14 @@ class Pile:
                 yield PiledScript(name, self.papers.by_version[version], cells, scans[name])
 
     def _page_tasks(self) -> Iterator[PageTask]:
-        order = {name: place for place, name in enumerate(self.store.scans)}
+        waiting = {scan.name for scan in unplaced(self.store.scans.values(), self.layout)}
         for scan in self.store.scans.values():
-            key, page = digest(scan.name), self.layout and self.layout.page_of(scan)
             if scan.assigned:
-                yield PageTask(key, PAGES, scan, "done")
+                yield PageTask(digest(scan.name), PAGES, scan, "done")
             elif scan.kind == "other":
-                yield PageTask(key, OTHERS, scan, "done")
-            elif scan.kind == "unreadable" and (page or not scan.code):
-                script = self.scripts.get(scan.script)
-                # An earlier or empty copy of the sheet is no better scan: this may be the reprint that replaced it.
-                later = (each for each in (script.sheets if script else ()) if order[each.name] > order[scan.name])
-                readings = (reading for each in later if each.code == scan.code for reading in each.readings)
-                if not any(each.shows_writing for each in readings):
-                    yield PageTask(key, PAGES, scan, "open")
+                yield PageTask(digest(scan.name), OTHERS, scan, "done")
+            elif scan.name in waiting:
+                yield PageTask(digest(scan.name), PAGES, scan, "open")
 
     def _tasks_of(self, script: PiledScript) -> Iterator[CellTask]:
         columns: dict[str, Asked | None] = {} if self.papers.named or not script.scans else {STUDENT: None}

@@ -1,7 +1,7 @@
 """Which scans make up each student's script, and which pages are missing, repeated or out of place."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping, Reversible
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -102,6 +102,20 @@ def _owner(scan: Scan, number: int, scripts: list[ScannedScript], typed_ids: Map
         if len(scripts) == 1 or any(each.file == scan.file and 0 < scan.number - each.number <= 2 for each in before):
             return script.name
     return scan.name
+
+
+def unplaced(scans: Reversible[Scan], layout: CurrentSheets | None) -> list[Scan]:
+    """The unreadable pages that wait for a person, of scans in the order that they came."""
+    waiting, replaced = [], set()
+    for scan in reversed(scans):
+        sheet = scan.script, scan.code
+        # An earlier or empty copy of a sheet is no better scan: an unreadable one may be the reprint that replaced it.
+        if scan.kind == "sheet" and scan.script and any(each.shows_writing for each in scan.readings):
+            replaced.add(sheet)
+        may_be_ours = not scan.code or (layout and layout.page_of(scan))
+        if scan.kind == "unreadable" and may_be_ours and not scan.assigned and sheet not in replaced:
+            waiting.append(scan)
+    return waiting[::-1]
 
 
 def faults_in(script: ScannedScript, layout: CurrentSheets, whose: str, new: Container[str]) -> Iterator[Fault]:

@@ -275,6 +275,23 @@ def test_a_reprint_that_is_read_by_eye_is_reviewed_though_an_unused_copy_was_rea
     assert {sheets.row("0041")[column] for column in sheets.fields("0041")} == {"?"}
 
 
+def test_grading_names_an_unreadable_reprint_until_it_is_placed(sheets):
+    def notes():
+        return [note for note in qbank.grade(sheets.folder, feedback=False).results.notes if "unread" in note]
+
+    sheets.scan(sheets.save("a.jpg", sheets.pen("0041")), sheets.save("b.jpg", sheets.pen("0041", 2)))
+    sheets.scan(sheets.save("c.jpg", without_codes(sheets.pen("0041"), (0, 1))))
+    sheets.type("0041", {column: "blank" for column, cell in sheets.row("0041").items() if cell == "?"})
+    (note,) = notes()
+    assert "c.jpg, page 1 was unreadable" in note
+    Tab(sheets.folder).save(student="0041", sheet="1")
+    sheets.type("0041", {column: "blank" for column, cell in sheets.row("0041").items() if cell == "?"})
+    assert not notes()
+    (sheets.folder / "scanned/scans.json").write_bytes(b"{")
+    (note,) = notes()
+    assert "scans.json is damaged" in note
+
+
 @pytest.mark.parametrize("order", [1, -1])
 @pytest.mark.parametrize("mark", ["?", "1"])
 def test_a_blank_for_a_missing_sheet_does_not_outlast_an_id_that_joins_that_sheet_to_it(sets, mark, order):
