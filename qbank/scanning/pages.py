@@ -11,6 +11,7 @@ from threading import Lock
 from typing import Any, Literal
 
 from PIL import Image, UnidentifiedImageError
+from PIL.ImageFile import ImageFile
 
 from qbank.core import limits
 from qbank.core.errors import QbankError
@@ -20,6 +21,7 @@ ENDINGS = (".pdf", ".jpg", ".jpeg", ".png", ".tif", ".tiff", ".heic", ".heif")
 ENOUGH = 1600  # pixels along a picture: for a page that fills it, over five to a millimetre
 RENDERED = 2000
 LARGE = 20_000_000  # pixels
+BLOCK = 2**21  # bytes decoded at once; after each block a thread waits for its turn at the interpreter
 
 _ONE_LARGE = Lock()  # which bounds the memory
 
@@ -94,7 +96,7 @@ def examined(path: Path) -> ScannedFile:
 
 @contextmanager
 def loader_of(file: ScannedFile) -> Iterator[Loader]:
-    opened: list[Image.Image] = []  # a TIFF stays open, since finding a page means passing all before it
+    opened: list[ImageFile] = []  # a TIFF stays open, since finding a page means passing all before it
 
     def load(number: int, enough: int) -> PageImage:
         with _decoding():
@@ -141,7 +143,7 @@ def _require_within(width: int, height: int) -> None:
         raise _too_many_pixels()
 
 
-def _open(source: Path | io.BytesIO) -> Image.Image:
+def _open(source: Path | io.BytesIO) -> ImageFile:
     return Image.open(source, formats=("JPEG", "PNG", "TIFF"))
 
 
@@ -151,9 +153,10 @@ def _heif(path: Path) -> Any:
     return pi_heif.open_heif(path)
 
 
-def _decoded(image: Image.Image, enough: int) -> PageImage:
+def _decoded(image: ImageFile, enough: int) -> PageImage:
     size = image.size
     _require_within(*size)
+    image.decodermaxblock = BLOCK
     # A JPEG decodes several times faster at a half or a quarter of its size.
     image.draft("L", (max(1, size[0] * enough // max(size)), max(1, size[1] * enough // max(size))))
     return _picture(size, lambda: image, enough)
