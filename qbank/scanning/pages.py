@@ -12,6 +12,7 @@ from typing import Any, Literal
 
 from PIL import Image, UnidentifiedImageError
 from PIL.ImageFile import ImageFile
+from PIL.TiffImagePlugin import STRIPOFFSETS, TILEOFFSETS, TiffImageFile
 
 from qbank.core import limits
 from qbank.core.errors import QbankError
@@ -156,6 +157,9 @@ def _heif(path: Path) -> Any:
 def _decoded(image: ImageFile, enough: int) -> PageImage:
     size = image.size
     _require_within(*size)
+    # Pillow would give the pixels of the page before, and no error.
+    if isinstance(image, TiffImageFile) and not any(map(image.tag_v2.get, (STRIPOFFSETS, TILEOFFSETS))):
+        raise QbankError("it is cut short. Scan or save it again.")
     image.decodermaxblock = BLOCK
     # A JPEG decodes several times faster at a half or a quarter of its size.
     image.draft("L", (max(1, size[0] * enough // max(size)), max(1, size[1] * enough // max(size))))

@@ -152,6 +152,17 @@ def test_a_damaged_file_is_reported_and_the_others_are_read(short, name, kept):
     assert done.sheets == 1 and [(fault.kind, name in fault.message) for fault in done.faults] == [("unreadable", True)]
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("compression", ["tiff_lzw", "packbits", "tiff_adobe_deflate"])
+def test_the_last_page_of_a_tiff_that_is_cut_short_is_not_taken_for_the_one_before(short, compression):
+    one, other = (short.pen(version).sheet() for version in ("0041", "0042"))
+    path = short.folder.parent / "cut.tif"
+    one.save(path, save_all=True, append_images=[other], compression=compression)
+    path.write_bytes(path.read_bytes()[:-20])
+    done = short.scan(path)
+    assert done.sheets == 1 and "page 2 is unreadable: it is cut short" in done.faults[0].message
+
+
 @pytest.mark.parametrize("side", [9_000, 60_000])
 def test_an_oversized_image_is_refused_from_its_header(short, side):
     path = short.save("huge.png", Image.new("L", (1, 1)))
