@@ -127,7 +127,7 @@ class Item(Base, frozen=True):
 
     @property
     def overhang(self) -> int:
-        """The millimetres of margin that a long number, such as P10, takes to keep clear of the text."""
+        """The further millimetres that a long number, such as P10, needs to keep clear of the text."""
         return 2 * max(0, len(self.number) - 2)
 
 

@@ -202,6 +202,13 @@ def test_a_merged_cell_spans_its_columns(tmp_path):
     assert [[cell.text for cell in row.cells] for row in rows] == [["", "Predicted", "Predicted"], ["a", "1", "2"]]
 
 
+def test_a_long_number_has_more_room(tmp_path):
+    items = tuple(b.Item(number, said("Words.")) for number in ("99", "1000"))
+    path = written(tmp_path / "a.docx", Document(title="T", blocks=items))
+    short, long = (each.paragraph_format for each in docx.Document(path).paragraphs if "Words." in each.text)
+    assert short.left_indent is None and round(long.left_indent.mm) == round(-long.first_line_indent.mm) == 12
+
+
 def test_a_stem_stays_whole_unless_word_would_cut_it_off(tmp_path):
     items = tuple(b.Item("1", said(*["Words."] * count), breakable=True, tags=("CO1",)) for count in (10, 80))
     rows = found(body(written(tmp_path / "a.docx", Document(title="T", blocks=items))), "//w:tr")

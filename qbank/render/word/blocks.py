@@ -113,7 +113,8 @@ class Writer:
 
     def _item(self, item: Item, place: Place) -> str:
         joint = item.joined_by and paragraph(words(item.joined_by, place), replace(place, keep=True), "Alternative")
-        inner = place.beside(words(f"{item.number}.", place, bold=True), NUMBER, "Question", "QuestionText")
+        number = words(f"{item.number}.", place, bold=True)
+        inner = place.beside(number, NUMBER + item.overhang, "Question", "QuestionText")  # a cell has no margin
         stem = replace(inner, keep=bool(item.below) or place.keep)
         tag_width = place.layout.tag_width * bool(item.tags)
         below = replace(inner.later, right=place.right - tag_width)
