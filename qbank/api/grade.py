@@ -14,6 +14,7 @@ from qbank.core.errors import QbankError, unknown
 from qbank.core.numbers import read_number
 from qbank.core.reading import slug
 from qbank.core.tables import read_table
+from qbank.exams.answer_sheets import FILE_NAME as SHEETS
 from qbank.exams.answer_sheets import read_sheets
 from qbank.exams.record import FILE_NAME, Record, read_record, record_file
 from qbank.marking.analysis import Analysis, analyse
@@ -27,6 +28,8 @@ from qbank.platforms.gradebook import IMPORTS, grades_table
 from qbank.render.html.report import report
 from qbank.scanning.scripts import CurrentSheets, unplaced
 from qbank.scanning.store import read_store
+
+PAGES_NAMED = 3  # in a note; the desk has them all
 
 
 @dataclass(frozen=True)
@@ -128,10 +131,18 @@ def _pages_to_place(folder: Path) -> list[str]:
     """Such a page may be a reprint, whose student's row was filled in from a copy that they did not use."""
     try:
         scans = read_store(folder).scans.values()
-        waiting = unplaced(scans, CurrentSheets(read_sheets(folder))) if scans else []
+        if all(scan.kind != "unreadable" for scan in scans):
+            return []
+        layout = CurrentSheets(read_sheets(folder)) if (folder / SHEETS).exists() else None
     except QbankError as error:  # the marks rest on the table alone
-        return [f"the scans could not be checked for unread pages. {error}"]
-    return [f"{scan.place} was unreadable, so no answer on it counts. Place it with qbank review." for scan in waiting]
+        return [f"the scans could not be checked for unreadable pages: {error}"]
+    if not (places := [scan.place for scan in unplaced(scans, layout)]):
+        return []
+    more = [f"{len(places) - PAGES_NAMED} more"] * (len(places) > PAGES_NAMED)
+    return [
+        f"nothing could be read from {'; '.join(places[:PAGES_NAMED] + more)}. "
+        "In qbank review, place each page whose answers are not in the table, and set the rest aside."
+    ]
 
 
 def _record_in(source: Path) -> Path:

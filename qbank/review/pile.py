@@ -171,12 +171,13 @@ class Pile:
     def _page_tasks(self) -> Iterator[PageTask]:
         waiting = {scan.name for scan in unplaced(self.store.scans.values(), self.layout)}
         for scan in self.store.scans.values():
+            key = digest(scan.name)
             if scan.assigned:
-                yield PageTask(digest(scan.name), PAGES, scan, "done")
+                yield PageTask(key, PAGES, scan, "done")
             elif scan.kind == "other":
-                yield PageTask(digest(scan.name), OTHERS, scan, "done")
+                yield PageTask(key, OTHERS, scan, "done")
             elif scan.name in waiting:
-                yield PageTask(digest(scan.name), PAGES, scan, "open")
+                yield PageTask(key, PAGES, scan, "open")
 
     def _tasks_of(self, script: PiledScript) -> Iterator[CellTask]:
         columns: dict[str, Asked | None] = {} if self.papers.named or not script.scans else {STUDENT: None}

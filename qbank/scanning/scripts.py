@@ -106,14 +106,14 @@ def _owner(scan: Scan, number: int, scripts: list[ScannedScript], typed_ids: Map
 
 def unplaced(scans: Reversible[Scan], layout: CurrentSheets | None) -> list[Scan]:
     """The unreadable pages that wait for a person, of scans in the order that they came."""
-    waiting, replaced = [], set()
+    waiting, read_later = [], set()
     for scan in reversed(scans):
         sheet = scan.script, scan.code
         # An earlier or empty copy of a sheet is no better scan: an unreadable one may be the reprint that replaced it.
         if scan.kind == "sheet" and scan.script and any(each.shows_writing for each in scan.readings):
-            replaced.add(sheet)
+            read_later.add(sheet)
         may_be_ours = not scan.code or (layout and layout.page_of(scan))
-        if scan.kind == "unreadable" and may_be_ours and not scan.assigned and sheet not in replaced:
+        if scan.kind == "unreadable" and may_be_ours and not scan.assigned and sheet not in read_later:
             waiting.append(scan)
     return waiting[::-1]
 

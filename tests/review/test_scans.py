@@ -277,16 +277,28 @@ def test_a_reprint_that_is_read_by_eye_is_reviewed_though_an_unused_copy_was_rea
 
 def test_grading_names_an_unreadable_reprint_until_it_is_placed(sheets):
     def notes():
-        return [note for note in qbank.grade(sheets.folder, feedback=False).results.notes if "unread" in note]
+        return [
+            note
+            for note in qbank.grade(sheets.folder, feedback=False).results.notes
+            if "be read from" in note or "unreadable" in note
+        ]
 
     sheets.scan(sheets.save("a.jpg", sheets.pen("0041")), sheets.save("b.jpg", sheets.pen("0041", 2)))
     sheets.scan(sheets.save("c.jpg", without_codes(sheets.pen("0041"), (0, 1))))
     sheets.type("0041", {column: "blank" for column, cell in sheets.row("0041").items() if cell == "?"})
     (note,) = notes()
-    assert "c.jpg, page 1 was unreadable" in note
+    assert "c.jpg, page 1. In qbank review" in note
     Tab(sheets.folder).save(student="0041", sheet="1")
     sheets.type("0041", {column: "blank" for column, cell in sheets.row("0041").items() if cell == "?"})
     assert not notes()
+    for number in range(5):
+        (junk := sheets.folder.parent / f"{number}.pdf").write_bytes(b"%PDF-1.4 junk")
+        sheets.scan(junk)
+    for row in sheets.rows():
+        if row["1"] == "?":
+            sheets.type(row["student"], {"1": "absent"})
+    (note,) = notes()
+    assert "2.pdf; 2 more." in note
     (sheets.folder / "scanned/scans.json").write_bytes(b"{")
     (note,) = notes()
     assert "scans.json is damaged" in note
