@@ -69,8 +69,8 @@ def cases(work: Path) -> list[Case]:
     small, large = sat(work, 30), sat(work, 1000)
     return [
         Case("grade, 30 students × 20 questions", [*small, "--no-feedback"]),
-        Case("grade, 30 students × 20 questions, with feedback", small, fresh=work / "grade-30/feedback"),
+        Case("grade, 30 students × 20 questions, with feedback", small, fresh=small[1] / "feedback"),
         Case("grade, 1,000 students × 20 questions", [*large, "--no-feedback"], target=3),
-        Case("grade, 1,000 students × 20 questions, with feedback", large, runs=1),
+        Case("grade, 1,000 students × 20 questions, with feedback", large, runs=1, fresh=large[1] / "feedback"),
         Case("grade, the same again, with that feedback in place", large),
     ]

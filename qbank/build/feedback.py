@@ -33,7 +33,7 @@ def write_feedback(
         names = print_into(into.aside, ((booklet, printing) for booklet in booklets), pool)
     stamps = {name: stamp(results.record, script) for name, script in feedback_files(results).items()}
     put(into.aside, STAMPS, json.encode(stamps))
-    put(into.aside, PRINTED, reprinting.encoded(into.aside, names))
+    put(into.aside, PRINTED, reprinting.encoded(into.aside))
     into.move_in([*names, STAMPS, PRINTED])
     return paths
 

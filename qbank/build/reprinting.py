@@ -12,33 +12,48 @@ from qbank.build.graded import FEEDBACK
 from qbank.build.printing import Printing
 from qbank.documents.document import Booklet
 from qbank.maths.notation import Conventions
+from qbank.render.templates import BUILT_IN, PACKAGE
+from qbank.render.typst.fonts import built_in_will_do
 
 PRINTED = f"{FEEDBACK}/.printed"  # for each file, a digest of its bytes and of all that they were made from
 
 
 class Reprinting:
+    """What rests on TeX, the user's templates or the machine's fonts is always printed, since those may change."""
+
     def __init__(self, folder: Path, printing: Printing, conventions: Conventions) -> None:
         self._folder = folder
-        self._how = msgspec.json.encode((version("qbank"), printing, conventions))
+        self._built_in = printing.engine == "embedded" and printing.templates is None
+        self._how = _release() + msgspec.json.encode(conventions)
         self._sources: dict[str, bytes] = {}
+        self._digests: dict[str, str] = {}
         self._before: dict[str, str] = {}
-        self._now: dict[str, str] = {}
-        if not printing.templates:  # which may have been edited since
-            with suppress(FileNotFoundError, ValueError, msgspec.DecodeError):
-                self._before = msgspec.json.decode((folder / PRINTED).read_bytes(), type=dict[str, str])
+        with suppress(FileNotFoundError, ValueError, msgspec.DecodeError):
+            self._before = msgspec.json.decode((folder / PRINTED).read_bytes(), type=dict[str, str])
 
     def needed(self, booklets: Iterable[Booklet]) -> Iterator[Booklet]:
         for booklet in booklets:
-            name = f"{booklet.name}.pdf"
-            self._sources[name] = blake2b(self._how + msgspec.json.encode(booklet)).digest()
-            if (self._folder / name).is_file() and self._digest(self._folder, name) == self._before.get(name):
-                self._now[name] = self._before[name]
-            else:
-                yield booklet
+            name, said = f"{booklet.name}.pdf", msgspec.json.encode(booklet)
+            if self._built_in and built_in_will_do(said.decode()):
+                self._sources[name] = blake2b(self._how + said).digest()
+                if (self._folder / name).is_file() and self._digest(self._folder, name) == self._before.get(name):
+                    self._digests[name] = self._before[name]
+                    continue
+            yield booklet
 
-    def encoded(self, aside: Path, names: Iterable[str]) -> bytes:
-        """For `PRINTED`, once the needed files have been made in `aside`."""
-        return msgspec.json.encode(self._now | {name: self._digest(aside, name) for name in names}, order="sorted")
+    def encoded(self, aside: Path) -> bytes:
+        """For `PRINTED`, once all the needed files have been made in `aside`."""
+        return msgspec.json.encode(
+            {name: self._digests.get(name) or self._digest(aside, name) for name in self._sources}
+        )
 
     def _digest(self, folder: Path, name: str) -> str:
         return blake2b(self._sources[name] + (folder / name).read_bytes(), digest_size=16).hexdigest()
+
+
+def _release() -> bytes:
+    """A digest of the code that prints. An upgrade from a checkout may leave the version's number as it was."""
+    digest = blake2b(version("typst").encode())
+    for path in sorted([*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.po"), *BUILT_IN.glob("typst/*.j2")]):
+        digest.update(path.read_bytes())
+    return digest.digest()

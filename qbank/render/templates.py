@@ -21,9 +21,9 @@ from qbank.core.reading import read_bytes
 from qbank.documents.document import MARGIN, Booklet
 from qbank.render.breaking import few_lines
 
-_PACKAGE = Path(__file__).parent.parent
+PACKAGE = Path(__file__).parent.parent
 # A wheel has the templates inside the package; a checkout has them beside it.
-BUILT_IN = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent / "templates"
+BUILT_IN = PACKAGE / "templates" if (PACKAGE / "templates").is_dir() else PACKAGE.parent / "templates"
 PICTURES = (".png", ".jpg", ".jpeg", ".pdf", ".svg")
 # Where Typst or LaTeX names an image file. Users' words cannot, since their quotes and backslashes are escaped.
 _LOADED = re.compile(r'(\bimage\(\s*"|\\includegraphics\*?\s*(?:\[[^\]]*\])?\s*\{)([^"{}\n]{1,200})(?=["}])')

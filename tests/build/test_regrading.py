@@ -9,6 +9,8 @@ from sittings import responses, small_exam
 from support import pdf_text
 
 import qbank
+from qbank.build import reprinting
+from qbank.exams.record import read_record
 
 TABLE = "student,1,2a,2b,3\n0041,A,0.9,0.711,4\n0042,,0.9,0.711,2\n0043,A,0.9,0.55,1\n"
 
@@ -84,6 +86,22 @@ def test_feedback_follows_a_template_that_is_added_edited_and_dropped(tmp_path, 
         (tmp_path / "mine/typst/header.typ.j2").write_text(f"#headed(level: 1)[{words}]\n", encoding="utf-8")
         assert printed_again(tmp_path, templates=tmp_path / "mine") == ["0041", "0042", "0043"]
     assert printed_again(tmp_path) == ["0041", "0042", "0043"]
+
+
+def test_feedback_is_printed_again_after_an_upgrade(tmp_path, first, monkeypatch):
+    (tmp_path / "mine/typst").mkdir(parents=True)
+    (tmp_path / "mine/typst/header.typ.j2").write_text("Mended", encoding="utf-8")
+    monkeypatch.setattr(reprinting, "BUILT_IN", tmp_path / "mine")
+    assert printed_again(tmp_path) == ["0041", "0042", "0043"]
+
+
+def test_feedback_that_a_new_font_could_mend_is_printed_again(tmp_path):
+    small_exam(tmp_path)
+    record = tmp_path / "record.json"
+    name = read_record(tmp_path).papers[1].student.name
+    record.write_bytes(record.read_bytes().replace(name.encode(), "क्षत्रिय".encode()))
+    qbank.grade(tmp_path, responses(tmp_path, TABLE))
+    assert printed_again(tmp_path) == ["0042"]
 
 
 @pytest.mark.parametrize("stamps", [b"0123456789abcdef0123456789abcdef", b"\xff"])

@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 
 import typst
 
+from qbank.content.text import unstyled
 from qbank.core.errors import QbankError
 from qbank.render.typst.flat_maths import LETTERS
 from qbank.render.typst.maths import string
@@ -35,6 +36,12 @@ def _can_print(words: str, machines: bool) -> bool:
 
 def printable(words: str) -> bool:
     return not _ANY_UNUSUAL.search(words) or _can_print(words, False) or _can_print(words, True)
+
+
+def built_in_will_do(text: str) -> bool:
+    """Whether the engine's own fonts print it rightly."""
+    letters = " ".join(sorted(set(_ANY_UNUSUAL.findall(unstyled(text)))))
+    return not letters or (not _DEVANAGARI.search(letters) and _can_print(letters, False))
 
 
 def with_conjuncts(source: str) -> str:
