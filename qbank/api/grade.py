@@ -131,9 +131,9 @@ def _pages_to_place(folder: Path) -> list[str]:
     """Such a page may be a reprint, whose student's row was filled in from a copy that they did not use."""
     try:
         scans = read_store(folder).scans.values()
-        if all(scan.kind != "unreadable" for scan in scans):
+        if all(scan.kind != "unreadable" for scan in scans) or not (folder / SHEETS).exists():
             return []
-        layout = CurrentSheets(read_sheets(folder)) if (folder / SHEETS).exists() else None
+        layout = CurrentSheets(read_sheets(folder))
     except QbankError as error:  # the marks rest on the table alone
         return [f"the scans could not be checked for unreadable pages: {error}"]
     if not (places := [scan.place for scan in unplaced(scans, layout)]):
@@ -141,7 +141,7 @@ def _pages_to_place(folder: Path) -> list[str]:
     more = [f"{len(places) - PAGES_NAMED} more"] * (len(places) > PAGES_NAMED)
     return [
         f"nothing could be read from {'; '.join(places[:PAGES_NAMED] + more)}. "
-        "In qbank review, place each page whose answers are not in the table, and set the rest aside."
+        "In qbank review, place each page whose answers are not in the table; any other has nothing to mark."
     ]
 
 

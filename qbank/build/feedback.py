@@ -23,7 +23,7 @@ from qbank.render.typst.fonts import printable
 def write_feedback(
     into: Destination, results: Results, printing: Printing, processes: int | None, progress: Progress | None
 ) -> list[Path]:
-    """A PDF for each script, in order. One that would come out the same is left as it is."""
+    """A PDF for each script, in order. One that is sure to come out the same is left as it is."""
     paths = [into.folder / FEEDBACK / name for name in feedback_files(results)]
     require_replaceable(paths)  # before the slow part
     reprinting = Reprinting(into.folder, printing, results.record.conventions)

@@ -24,7 +24,8 @@ class Reprinting:
     def __init__(self, folder: Path, printing: Printing, conventions: Conventions) -> None:
         self._folder = folder
         self._built_in = printing.engine == "embedded" and printing.templates is None
-        self._how = _release() + msgspec.json.encode(conventions)
+        self._release = _release()
+        self._conventions = msgspec.json.encode(conventions)  # with the user's phrases, which templates may print
         self._sources: dict[str, bytes] = {}
         self._digests: dict[str, str] = {}
         self._before: dict[str, str] = {}
@@ -33,9 +34,9 @@ class Reprinting:
 
     def needed(self, booklets: Iterable[Booklet]) -> Iterator[Booklet]:
         for booklet in booklets:
-            name, said = f"{booklet.name}.pdf", msgspec.json.encode(booklet)
+            name, said = f"{booklet.name}.pdf", self._conventions + msgspec.json.encode(booklet)
             if self._built_in and built_in_will_do(said.decode()):
-                self._sources[name] = blake2b(self._how + said).digest()
+                self._sources[name] = blake2b(self._release + said).digest()
                 if (self._folder / name).is_file() and self._digest(self._folder, name) == self._before.get(name):
                     self._digests[name] = self._before[name]
                     continue

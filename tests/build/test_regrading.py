@@ -4,7 +4,7 @@ import os
 import shutil
 
 import pytest
-from exam_files import files_in
+from exam_files import exam_file, files_in, roster_file
 from sittings import responses, small_exam
 from support import pdf_text
 
@@ -89,10 +89,13 @@ def test_feedback_follows_a_template_that_is_added_edited_and_dropped(tmp_path, 
 
 
 def test_feedback_is_printed_again_after_an_upgrade(tmp_path, first, monkeypatch):
-    (tmp_path / "mine/typst").mkdir(parents=True)
-    (tmp_path / "mine/typst/header.typ.j2").write_text("Mended", encoding="utf-8")
-    monkeypatch.setattr(reprinting, "BUILT_IN", tmp_path / "mine")
-    assert printed_again(tmp_path) == ["0041", "0042", "0043"]
+    (installed := tmp_path / "installed").joinpath("typst").mkdir(parents=True)
+    monkeypatch.setattr(reprinting, "PACKAGE", installed)
+    monkeypatch.setattr(reprinting, "BUILT_IN", installed)
+    printed_again(tmp_path)
+    for name in ("typst/header.typ.j2", "engine.py", "messages.po"):
+        (installed / name).write_text("mended", encoding="utf-8")
+        assert printed_again(tmp_path) == ["0041", "0042", "0043"]
 
 
 def test_feedback_that_a_new_font_could_mend_is_printed_again(tmp_path):
@@ -102,6 +105,18 @@ def test_feedback_that_a_new_font_could_mend_is_printed_again(tmp_path):
     record.write_bytes(record.read_bytes().replace(name.encode(), "क्षत्रिय".encode()))
     qbank.grade(tmp_path, responses(tmp_path, TABLE))
     assert printed_again(tmp_path) == ["0042"]
+
+
+def test_so_is_all_feedback_whose_footer_a_new_font_could_mend(tmp_path):
+    (po := tmp_path / "own.po").write_text(
+        'msgid "Page %(page)s of %(pages)s"\nmsgstr "पृष्ठ %(page)s / %(pages)s"\n', encoding="utf-8"
+    )
+    file = exam_file(tmp_path, 'family = "neuron"\nanswer = "choice"')
+    roster = roster_file(tmp_path, dict.fromkeys(("0041", "0042", "0043"), "Ash"))
+    folder = qbank.exam(file, roster=roster, translations=po, format="json", output=tmp_path / "exam").folder
+    table = "student,1\n0041,A\n0042,B\n0043,C\n"
+    qbank.grade(folder, responses(folder, table))
+    assert printed_again(folder, table) == ["0041", "0042", "0043"]
 
 
 @pytest.mark.parametrize("stamps", [b"0123456789abcdef0123456789abcdef", b"\xff"])

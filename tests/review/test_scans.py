@@ -299,6 +299,8 @@ def test_grading_names_an_unreadable_reprint_until_it_is_placed(sheets):
             sheets.type(row["student"], {"1": "absent"})
     (note,) = notes()
     assert "2.pdf; 2 more." in note
+    (sheets.folder / "answer-sheets.json").unlink()  # as a build without sheets does, after which no desk has them
+    assert not notes()
     (sheets.folder / "scanned/scans.json").write_bytes(b"{")
     (note,) = notes()
     assert "scans.json is damaged" in note

@@ -114,7 +114,8 @@ class Writer:
     def _item(self, item: Item, place: Place) -> str:
         joint = item.joined_by and paragraph(words(item.joined_by, place), replace(place, keep=True), "Alternative")
         number = words(f"{item.number}.", place, bold=True)
-        inner = place.beside(number, NUMBER + item.overhang, "Question", "QuestionText")  # a cell has no margin
+        indent = NUMBER + item.overhang  # a PDF hangs the number in the margin, but a table's cell has none
+        inner = place.beside(number, indent, "Question", "QuestionText")
         stem = replace(inner, keep=bool(item.below) or place.keep)
         tag_width = place.layout.tag_width * bool(item.tags)
         below = replace(inner.later, right=place.right - tag_width)
@@ -136,7 +137,7 @@ class Writer:
         widths.insert(0, place.right - sum(widths))
         cells.insert(0, self.blocks(item.blocks, replace(stem, right=widths[0])))
         # Word cuts off a row that may not split and is taller than a page.
-        whole = "<w:cantSplit/>" * (_height(cells[0], widths[0] - NUMBER, place.unit) < pictures.TALLEST)
+        whole = "<w:cantSplit/>" * (_height(cells[0], widths[0] - indent, place.unit) < pictures.TALLEST)
         return joint + grid([row(cells, widths, place, whole)], widths, replace(place, keep=stem.keep)) + rest
 
     def _list(self, block: List, place: Place, together: bool) -> str:
