@@ -10,6 +10,7 @@ from qbank.build import graded
 from qbank.build.earlier import RESPONSES
 from qbank.build.folder import writing_to
 from qbank.content.language import speak
+from qbank.content.text import first_few
 from qbank.core.errors import QbankError, unknown
 from qbank.core.numbers import read_number
 from qbank.core.reading import slug
@@ -138,9 +139,8 @@ def _pages_to_place(folder: Path) -> list[str]:
         return [f"the scans could not be checked for unreadable pages: {error}"]
     if not (places := [scan.place for scan in unplaced(scans, layout)]):
         return []
-    more = [f"{len(places) - PAGES_NAMED} more"] * (len(places) > PAGES_NAMED)
     return [
-        f"nothing could be read from {'; '.join(places[:PAGES_NAMED] + more)}. "
+        f"nothing could be read from {'; '.join(first_few(places, PAGES_NAMED))}. "
         "In qbank review, place each page whose answers are not in the table; any other has nothing to mark."
     ]
 

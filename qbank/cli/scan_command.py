@@ -21,15 +21,14 @@ def command(folder: Path, files: tuple[Path, ...], workers: int | None) -> None:
     time: nothing that you typed is replaced.
     """
     from qbank.api.scan import scan
-    from qbank.content.text import counted, listed
+    from qbank.content.text import counted, first_few, listed
 
     with building.progress("pages") as progress:
         done = scan(folder, files, workers=workers, progress=progress)
     for fault in done.faults:
         click.echo(f"{fault.kind.capitalize()}: {fault.message}", err=True)
-    if unseen := done.unseen:
-        more = [f"{len(unseen) - MOST_NAMED} more"] * (len(unseen) > MOST_NAMED)
-        click.echo(f"Missing: no sheet has been found for {listed(unseen[:MOST_NAMED] + more)}.", err=True)
+    if done.unseen:
+        click.echo(f"Missing: no sheet has been found for {listed(first_few(done.unseen, MOST_NAMED))}.", err=True)
     if files:
         click.echo(f"{counted(done.sheets, 'answer sheet')} read" + f", {done.known} of them before" * bool(done.known))
     if passed := [counted(n, noun) for n, noun in ((done.blank, "blank page"), (done.other, "other page")) if n]:

@@ -85,6 +85,11 @@ def listed(items: Sequence[str], word: str = "and") -> str:
     return f" {word} ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
 
 
+def first_few(items: Sequence[str], most: int) -> list[str]:
+    """`a`, `b` and `3 more`, for a message."""
+    return [*items[:most], f"{len(items) - most} more"] if len(items) > most else list(items)
+
+
 def counted(count: int | Decimal, noun: str) -> str:
     """`1 mark`, `2 marks`."""
     return f"{count} {noun}{'' if count == 1 else 's'}"
