@@ -23,9 +23,7 @@ class Reprinting:
 
     def __init__(self, folder: Path, printing: Printing, conventions: Conventions) -> None:
         self._folder = folder
-        self._built_in = printing.engine == "embedded" and printing.templates is None
-        self._release = _release()
-        self._conventions = msgspec.json.encode(conventions)  # with the user's phrases, which templates may print
+        self._shared = _shared_by_all(printing, conventions)
         self._sources: dict[str, bytes] = {}
         self._digests: dict[str, str] = {}
         self._before: dict[str, str] = {}
@@ -34,9 +32,9 @@ class Reprinting:
 
     def needed(self, booklets: Iterable[Booklet]) -> Iterator[Booklet]:
         for booklet in booklets:
-            name, said = f"{booklet.name}.pdf", self._conventions + msgspec.json.encode(booklet)
-            if self._built_in and built_in_will_do(said.decode()):
-                self._sources[name] = blake2b(self._release + said).digest()
+            name, said = f"{booklet.name}.pdf", msgspec.json.encode(booklet)
+            if self._shared and built_in_will_do(said.decode()):
+                self._sources[name] = blake2b(self._shared + said).digest()
                 if (self._folder / name).is_file() and self._digest(self._folder, name) == self._before.get(name):
                     self._digests[name] = self._before[name]
                     continue
@@ -52,9 +50,13 @@ class Reprinting:
         return blake2b(self._sources[name] + (folder / name).read_bytes(), digest_size=16).hexdigest()
 
 
-def _release() -> bytes:
-    """A digest of the code that prints. An upgrade from a checkout may leave the version's number as it was."""
-    digest = blake2b(version("typst").encode())
+def _shared_by_all(printing: Printing, conventions: Conventions) -> bytes | None:
+    """A digest of the conventions and of the code that prints. None if every file rests on more than those."""
+    phrased = msgspec.json.encode(conventions)  # with the user's phrases, which templates may print
+    if printing.engine != "embedded" or printing.templates is not None or not built_in_will_do(phrased.decode()):
+        return None
+    digest = blake2b(phrased + version("typst").encode())
+    # An upgrade from a checkout may leave qbank's version number as it was.
     for path in sorted([*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.po"), *BUILT_IN.glob("typst/*.j2")]):
         digest.update(path.read_bytes())
     return digest.digest()
