@@ -160,7 +160,7 @@ def test_the_last_page_of_a_tiff_that_is_cut_short_is_not_taken_for_the_one_befo
     one.save(path, save_all=True, append_images=[other], compression=compression)
     path.write_bytes(path.read_bytes()[:-20])
     done = short.scan(path)
-    assert done.sheets == 1 and "page 2 is unreadable" in done.faults[0].message
+    assert done.sheets == 1 and "page 2 is unreadable: it is cut short" in done.faults[0].message
 
 
 @pytest.mark.parametrize("side", [9_000, 60_000])
