@@ -14,6 +14,7 @@ from qbank.questions.question import Question
 BLANK = ("", "-", "–", "—", "blank")  # bubble-sheet readers write BLANK
 WRONG = "wrong"  # for an answer that cannot be typed, such as a vector of the wrong length
 ABSENT = "absent"
+NO_MARKS = "0"  # markers give it to an empty frame, as well as to wrong working
 AWAITED = "?"  # scanning has left it for a person to read
 
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"

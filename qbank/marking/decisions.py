@@ -10,7 +10,7 @@ from msgspec import Raw, Struct
 from qbank.core.errors import QbankError
 from qbank.core.numbers import read_number
 from qbank.core.stored import decode_stored
-from qbank.marking.cells import ABSENT, BLANK
+from qbank.marking.cells import ABSENT, AWAITED, BLANK
 from qbank.marking.register import plain_id
 
 FORMAT = 1
@@ -42,10 +42,15 @@ class Change(Struct, frozen=True, kw_only=True, omit_defaults=True):
     remark: Remark | None = None
     unseen: bool = False  # it says that there is no answer, and no scan of the place had been found
     signs: int | None = None  # how many signs of writing the scans had shown, if they were counted
+    unwritten: bool = False  # it is a 0 for a frame that the script's scans lacked, or showed empty
 
     @property
     def is_unanswered(self) -> bool:
-        return self.text in (*BLANK, ABSENT)
+        return self.unwritten or self.text in (*BLANK, ABSENT)
+
+    def is_overtaken_by(self, typed: str) -> bool:
+        """Whether it spoke of an answer that had not been found, and the table now has one."""
+        return self.is_unanswered and typed.lower() not in (*BLANK, AWAITED) and not same_text(typed, self.text)
 
 
 class Decision(Struct, frozen=True, kw_only=True):

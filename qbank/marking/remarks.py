@@ -52,8 +52,8 @@ def _remarked(marked: Marked, changes: Mapping[str, Change]) -> Marked:
     question, answers = marked.question, []
     for answer in marked.answers:
         change = changes.get(answer.field.id)
-        if change and change.is_unanswered and answer.cell.typed:
-            change = None  # it spoke of an answer that had not been found
+        if change and change.is_overtaken_by(answer.cell.typed):
+            change = None
         if change and (remark := change.remark) and remark.question == question.fingerprint:
             slips = tuple(slip for slip in question.slips if slip.mistake == remark.slip)
             remark = remark if _agrees(change, marked, answer) else replace(remark, steps=(), missed=())
@@ -64,7 +64,7 @@ def _remarked(marked: Marked, changes: Mapping[str, Change]) -> Marked:
 
 def _differences(script: Script, changes: Mapping[str, Change]) -> Iterator[str]:
     def note(change: Change, typed: str) -> str:
-        is_left_out = typed and change.is_unanswered and change.remark and change.remark.comment
+        is_left_out = change.is_overtaken_by(typed) and change.remark and change.remark.comment
         return (
             f"student {script.student.id}, column {change.column}: the table's '{typed[:40] or BLANK[-1]}' counts, "
             f"though '{change.text[:40]}' was given at the desk.{' Its comment is left out.' * bool(is_left_out)}"

@@ -15,7 +15,7 @@ from qbank.core import limits
 from qbank.core.errors import QbankError
 from qbank.core.numbers import ZERO, narrow, plain
 from qbank.exams.record import Paper, Student
-from qbank.marking.cells import ABSENT, AWAITED, BLANK, WRONG, read_cell
+from qbank.marking.cells import ABSENT, AWAITED, BLANK, NO_MARKS, WRONG, read_cell
 from qbank.marking.decisions import Change, Decision, Remark, in_force, same_text
 from qbank.marking.register import plain_id
 from qbank.review import moves, schemes
@@ -79,6 +79,7 @@ class Desk:
             remark=remark,
             unseen=text in (BLANK[-1], ABSENT) and not task.pictures,
             signs=task.signs_of_writing(text),
+            unwritten=text == NO_MARKS and task.is_unwritten,
         )
 
     def settle(self, form: Form) -> str:

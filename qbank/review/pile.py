@@ -101,6 +101,12 @@ class CellTask:
         """Of the pages that show it."""
         return [scan.image for scan in self.script.sheets if any(each.column == self.column for each in scan.readings)]
 
+    @property
+    def is_unwritten(self) -> bool:
+        """Whether it is a written answer of a scanned script, and no scan shows writing in its frame."""
+        readings = (each for scan in self.script.sheets for each in scan.readings if each.column == self.column)
+        return self.queue != CELLS and bool(self.script.sheets) and not any(each.shows_writing for each in readings)
+
     def signs_of_writing(self, text: str) -> int:
         """An absence speaks of every cell. A blank that may have lost pencil counts once, however often scanned."""
         readings = (each for scan in self.script.sheets for each in scan.readings if each.text != "")

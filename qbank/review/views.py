@@ -101,8 +101,7 @@ def _cell(asked: Asked | None) -> dict[str, Any]:
 def _written(desk: Desk, task: CellTask, asked: Asked, in_hand: bool) -> dict[str, Any]:
     question, script = asked.question, task.script
     decided = script.decided.get(task.column)
-    is_replaced = decided and desk.pile.text_of(task).lower() not in ("", *BLANK, AWAITED, decided.text)
-    if task.state == "found" or (decided and decided.is_unanswered and is_replaced):
+    if task.state == "found" or (decided and decided.is_overtaken_by(desk.pile.text_of(task))):
         decided = None  # its comment spoke of an answer that had not been found
     keys = _slip_keys(desk.pile, task.queue)
     return {

@@ -5,9 +5,10 @@ from collections.abc import Container, Iterator, Mapping, Set
 from dataclasses import replace
 
 from qbank.exams.record import Record
-from qbank.marking.cells import ABSENT, AWAITED, BLANK
-from qbank.marking.decisions import SCAN
+from qbank.marking.cells import ABSENT, AWAITED, BLANK, NO_MARKS
+from qbank.marking.decisions import SCAN, same_text
 from qbank.marking.register import plain_id
+from qbank.questions.fields import fields_of
 from qbank.scanning.crops import Crop, crops_of
 from qbank.scanning.deciding import Proposal, check_ids, checked, decide, id_alone, is_untouched
 from qbank.scanning.scripts import CurrentSheets, ScannedScript, faults_in, scripts_of
@@ -17,6 +18,7 @@ from qbank.scanning.table import VERSION, Cells, ResponsesFile
 MAYBE_UNREAD = f"No sheet was found, but an unreadable page may be theirs. Scan it again, or type '{ABSENT}'."
 TYPED_BEFORE = {
     BLANK[-1]: "It was given as blank before this sheet was scanned.",
+    NO_MARKS: "It was given no marks before this sheet was scanned.",
     ABSENT: f"The student was given as absent, but a sheet of theirs has marks. If they were away, type '{ABSENT}'.",
 }
 
@@ -98,14 +100,15 @@ class Merge:
                 ours = {table.places[column] for column in (STUDENT, SCAN, *table.answers)}
                 typed = {place for place, text in enumerate(cells) if text and place not in ours}
                 # A blank for a sheet that one row lacked gives way to what was typed from it in the other.
-                given_up = self._unchecked_blanks(other) & row.settled
+                given_up = row.settled.intersection(self._unchecked_blanks(other))
                 typed |= {table.places[column] for column in settled - given_up - {STUDENT}}
-                held = {table.places[column] for column in row.settled - self._unchecked_blanks(first)}
+                held = {table.places[column] for column in row.settled.difference(self._unchecked_blanks(first))}
                 held |= {place for place in typed - ours if kept[place]}
                 if STUDENT not in settled | row.settled or any(kept[place] != cells[place] for place in typed & held):
                     continue
                 own = (each for scan in self.store.scans.values() if scan.script == first for each in scan.readings)
-                self.shown[first] |= {each.column for each in own if each.is_hidden} & self._unchecked_blanks(other)
+                hidden = {each.column for each in own if each.is_hidden}
+                self.shown[first] |= hidden.intersection(self._unchecked_blanks(other))
                 for place in typed:
                     kept[place] = cells[place]
                 row.settled |= settled
@@ -154,13 +157,22 @@ class Merge:
             if self.table.get(cells, column) == AWAITED:
                 self._review(script.name, script.version, column, decisions[column])
 
-    def _unchecked_blanks(self, name: str) -> set[str]:
-        """The columns that a person left unanswered before any scan showed writing there."""
-        unchecked = self._row(name).settled - self.checked[name] - {STUDENT}
-        return {column for column in unchecked if self.table.get(self.rows[name], column).lower() in BLANK}
+    def _unchecked_blanks(self, name: str) -> dict[str, str]:
+        """What a person gave, by column, for no answer before any scan showed writing there."""
+        row, cells = self._row(name), self.rows[name]
+        given = {column: self.table.get(cells, column) for column in row.settled - self.checked[name] - {STUDENT}}
+        blanks = {column: BLANK[-1] for column, text in given.items() if text.lower() in BLANK}
+        # A 0 that scanning never asked for was given with the paper in hand.
+        zeros = {column for column, text in given.items() if column in row.written and same_text(text, NO_MARKS)}
+        return blanks | dict.fromkeys(zeros and zeros & self._frames(cells), NO_MARKS)
+
+    def _frames(self, cells: Cells) -> set[str]:
+        paper = self.papers.get(self.table.version_in(cells) or "")
+        numbered = enumerate(paper.questions if paper else (), 1)
+        return {each.id for number, question in numbered for each in fields_of(question, number) if each.kind == "mark"}
 
     def _doubt_typing(self, script: ScannedScript) -> None:
-        """A blank or an absence goes back to review when a sheet that was not there shows writing."""
+        """A blank, a frame's 0 or an absence goes back to review when a sheet that was not there shows writing."""
         row, cells = self._row(script.name), self.rows[script.name]
         row.doubted = {column: typed for column, typed in row.doubted.items() if column not in row.settled}
         if not (arrived := [scan for scan in script.scans if scan.name in self.arrived]):
@@ -170,7 +182,9 @@ class Merge:
         # A black-and-white scan may have lost pencil, but says nothing new of a place that has been seen.
         written = {each.column for each in readings if not (each.looks_blank and each.column in earlier)}
         shown = self.shown[script.name]  # a blank may have come here from a row that was joined to this one
-        doubted = dict.fromkeys((written | shown) & self._unchecked_blanks(script.name), BLANK[-1])
+        doubted = {
+            column: typed for column, typed in self._unchecked_blanks(script.name).items() if column in written | shown
+        }
         if written - shown:
             doubted |= {column: ABSENT for column in row.settled if self.table.get(cells, column).lower() == ABSENT}
         row.settled -= doubted.keys()

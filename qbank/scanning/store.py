@@ -74,7 +74,7 @@ class RowHistory(Struct, omit_defaults=True):
     # By column, what scanning last wrote. While the table is being replaced, both the old text and the new.
     written: dict[str, list[str]] = {}
     settled: set[str] = set()  # the columns that a person typed or confirmed
-    doubted: dict[str, str] = {}  # by column, the blank or absence that was typed before a sheet showed writing
+    doubted: dict[str, str] = {}  # by column, the blank, 0 or absence that was typed before a sheet showed writing
 
 
 class Review(Struct, frozen=True, kw_only=True):

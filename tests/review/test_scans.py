@@ -149,6 +149,48 @@ def test_working_on_a_reprint_is_not_taken_for_the_empty_frame_that_was_scanned_
     assert not tab.view.select_one("#text")["value"] and not tab.view.select_one("#comment").text
 
 
+@pytest.mark.parametrize("first", ["empty", "missing"])
+@pytest.mark.parametrize("at_the_desk", [False, True])
+def test_a_zero_for_no_working_is_reviewed_when_the_working_turns_up(sheets, first, at_the_desk):
+    sheets.scan(sheets.save("a.jpg", sheets.pen("0041")))
+    if first == "empty":
+        sheets.scan(sheets.save("b.jpg", sheets.pen("0041", 2)))
+    if at_the_desk:
+        question_11(sheets).save(text="0", comment="Nothing written")
+    else:
+        sheets.type("0041", {"11": "0,0"})
+    sheets.scan(sheets.save("c.png", sheets.pen("0041", 2)))
+    assert sheets.row("0041")["11"] != "?"
+    done = sheets.scan(sheets.save("d.jpg", scribbled(sheets.pen("0041", 2), "11")))
+    (review,) = (each for each in done.reviews if each.column == "11")
+    assert "given no marks before" in review.reason and sheets.row("0041")["11"] == "?"
+    tab = question_11(sheets)
+    assert ("saved as 0 before" in tab.text) == at_the_desk and not tab.view.select_one("#comment").text
+    assert not tab.view.select_one("#text")["value"] and "put back" not in Tab(sheets.folder).go("overview").text
+    tab.save(text="0")
+    sheets.scan(sheets.save("e.png", scribbled(sheets.pen("0041", 2), "11")))
+    assert sheets.row("0041")["11"] == "0"
+
+
+@pytest.mark.parametrize(("mark", "kept"), [("0", True), ("1", False)])
+def test_what_was_said_of_an_empty_frame_goes_only_with_its_zero(sheets, mark, kept):
+    sheets.scan(sheets.save("a.jpg", sheets.pen("0041")), sheets.save("b.jpg", sheets.pen("0041", 2)))
+    question_11(sheets).save(text="0", comment="Nothing written")
+    sheets.type("0041", {column: "blank" for column, text in sheets.row("0041").items() if text == "?"} | {"11": mark})
+    qbank.grade(sheets.folder, feedback=False)
+    assert ("Nothing written" in (sheets.folder / "report.html").read_text(encoding="utf-8")) == kept
+    assert bool(question_11(sheets).view.select_one("#comment").text) == kept
+
+
+def test_a_zero_that_was_given_in_hand_or_typed_as_a_number_outlasts_a_scan(sheets):
+    question_11(sheets).save(text="0", comment="Wrong method")
+    sheets.scan(sheets.save("b.jpg", scribbled(sheets.pen("0041", 2), "11")))
+    sheets.type("0041", {"7a": "0"})
+    sheets.scan(sheets.save("a.jpg", sheets.pen("0041")))
+    assert (sheets.row("0041")["7a"], sheets.row("0041")["11"]) == ("0", "0")
+    assert question_11(sheets).view.select_one("#comment").text == "Wrong method"
+
+
 def question_11(sheets):
     return Tab(sheets.folder).open("Question 11").find("0041")
 
