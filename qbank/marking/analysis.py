@@ -88,7 +88,7 @@ def analyse(scripts: Sequence[Script]) -> Analysis:
     figures, with_choice = [], any(script.chosen_marks for script in scripts)
     for column, item in enumerate(items):
         versions = list(by_item[item].values())
-        attempts = (StudentWork(scripts[row].student.id, marked) for row, marked in by_item[item].items())
+        attempts = [StudentWork(scripts[row].student.id, marked) for row, marked in by_item[item].items()]
         figures.append(
             ItemFigures(
                 item=item,

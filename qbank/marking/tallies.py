@@ -1,7 +1,7 @@
 """Who made each mistake, and who could have."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -70,14 +70,12 @@ def counted_as(question: Question, name: str) -> list[str]:
     return apart if all(each in question.mistakes for each in apart) else [name]
 
 
-def tallies_of(attempts: Iterable[StudentWork]) -> list[Tally]:
+def tallies_of(attempts: Sequence[StudentWork]) -> list[Tally]:
     """The commonest first. An answer that several mistakes give counts towards the likeliest alone."""
     tallies: dict[tuple[str, str], Tally] = {}
-    could = defaultdict(set)
+    could = _could_have_made(attempts)
     for student, marked in attempts:
         question = marked.question
-        for name in (each for shown in _detectable(marked) for each in counted_as(question, shown)):
-            could[identity(question, name)].add(student)
         for answer, blamed, name in _made(marked):
             mistake, example = question.mistakes[name], Example(student, marked, answer, name != blamed)
             code, label = key = identity(question, name)
@@ -92,6 +90,19 @@ def tallies_of(attempts: Iterable[StudentWork]) -> list[Tally]:
             tally.could.add(student)  # a second slip is not among its question's own
             tally.wordings[question.mistakes[blamed]].add(marked.item)
     return sorted(tallies.values(), key=lambda tally: (-len(tally.students), -tally.rate, tally.code))
+
+
+def _could_have_made(attempts: Sequence[StudentWork]) -> dict[tuple[str, str], set[str]]:
+    """The students, by mistake. Versions of a question mostly show the same ones, so each list is gone through once."""
+    alike: dict[tuple[str, ...], tuple[Question, set[str]]] = {}
+    could: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for student, marked in attempts:
+        question = marked.question
+        alike.setdefault((question.family, question.source, *_detectable(marked)), (question, set()))[1].add(student)
+    for (_, _, *shown), (question, students) in alike.items():
+        for name in (each for one in shown for each in counted_as(question, one)):
+            could[identity(question, name)] |= students
+    return could
 
 
 def _made(marked: Marked) -> Iterator[tuple[Answer, str, str]]:

@@ -37,12 +37,10 @@ def fitting_slips(question: Question, part: Part, answers: Values) -> tuple[Slip
     """The slips that give a part's answer and fit the other parts. A right z rules out every slip in the sum."""
 
     def fitting(slips: tuple[Slip, ...], parts: tuple[Part, ...]) -> tuple[Slip, ...]:
-        answered = [each for each in parts if each.name in answers]
-        return tuple(
-            slip
-            for slip in slips
-            if all(each.matches(answers[each.name], slip.values[each.name], question.places) for each in answered)
-        )
+        for each in parts:
+            if (values := answers.get(each.name)) is not None:
+                slips = tuple([slip for slip in slips if each.matches(values, slip.values[each.name], question.places)])
+        return slips
 
     after = question.parts.index(part) + 1
     possible = fitting(question.slips, question.parts[:after])
