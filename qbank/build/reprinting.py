@@ -16,6 +16,7 @@ from qbank.render.templates import BUILT_IN, PACKAGE
 from qbank.render.typst.fonts import built_in_will_do
 
 PRINTED = f"{FEEDBACK}/.printed"  # for each file, a digest of its bytes and of all that they were made from
+LIBRARIES = ("babel", "jinja2", "math-core", "tylax", "typst")  # that stand between a booklet and its PDF
 
 
 class Reprinting:
@@ -55,7 +56,7 @@ def _shared_by_all(printing: Printing, conventions: Conventions) -> bytes | None
     phrased = msgspec.json.encode(conventions)  # with the user's phrases, which templates may print
     if printing.engine != "embedded" or printing.templates is not None or not built_in_will_do(phrased.decode()):
         return None
-    digest = blake2b(phrased + version("typst").encode())
+    digest = blake2b(phrased + " ".join(map(version, LIBRARIES)).encode())
     # An upgrade from a checkout may leave qbank's version number as it was.
     for path in sorted([*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.po"), *BUILT_IN.glob("typst/*.j2")]):
         digest.update(path.read_bytes())

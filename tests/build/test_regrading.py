@@ -98,6 +98,13 @@ def test_feedback_is_printed_again_after_an_upgrade(tmp_path, first, monkeypatch
         assert printed_again(tmp_path) == ["0041", "0042", "0043"]
 
 
+@pytest.mark.parametrize("library", ["typst", "tylax", "math-core"])
+def test_feedback_is_printed_again_after_a_library_is_upgraded(tmp_path, first, monkeypatch, library):
+    installed = reprinting.version
+    monkeypatch.setattr(reprinting, "version", lambda name: "99" if name == library else installed(name))
+    assert printed_again(tmp_path) == ["0041", "0042", "0043"]
+
+
 def test_feedback_that_a_new_font_could_mend_is_printed_again(tmp_path):
     small_exam(tmp_path)
     record = tmp_path / "record.json"
