@@ -22,6 +22,7 @@ from qbank.core.reading import convert
 from qbank.core.workers import Workers, workers
 from qbank.documents.document import Booklet
 from qbank.documents.portions import lines, portions
+from qbank.exams.record import checked_words
 from qbank.render.latex import engine as latex
 from qbank.render.templates import Source
 from qbank.render.typst import engine as embedded
@@ -66,7 +67,8 @@ class _Printed(NamedTuple):
 
 def printing_of(format: str | Sequence[str], engine: str, templates: str | Path | None) -> Printing:
     formats = format.split(",") if isinstance(format, str) else list(format)
-    return convert({"format": formats, "engine": engine, "templates": templates and str(templates)}, Printing)
+    folder = templates and checked_words("the name of the templates' folder", str(templates))
+    return convert({"format": formats, "engine": engine, "templates": folder}, Printing)
 
 
 def printed(booklets: Sequence[Booklet], printing: Printing) -> dict[str, bytes]:

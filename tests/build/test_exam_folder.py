@@ -186,6 +186,11 @@ def test_what_cannot_be_written_is_refused(tmp_path, monkeypatch, arguments, mes
     assert not list(tmp_path.iterdir())
 
 
+def test_a_folder_of_templates_whose_name_is_not_text_is_refused(tmp_path):
+    with pytest.raises(qbank.QbankError, match="the name of the templates' folder has a byte"):
+        qbank.sheet(count=1, output=tmp_path, templates="d\udcff")
+
+
 def test_a_full_disk_leaves_the_old_files_whole(built, monkeypatch):
     folder, command = built
     before, write = files_in(folder), Path.write_bytes
