@@ -1,6 +1,6 @@
 """A whole class, marked."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -11,7 +11,7 @@ from qbank.exams.answer_any import AnswerAny
 from qbank.exams.record import Record, Student
 from qbank.marking.items import ExamItem, items_named, paper_items
 from qbank.marking.responses import Response, read_responses
-from qbank.marking.scripts import Script, mark_question, script_of
+from qbank.marking.scripts import Marked, Script, mark_question, script_of
 
 
 @dataclass(frozen=True)
@@ -47,8 +47,7 @@ def mark_class(
             mark_question(n, in_order[n - 1], paper.questions[n - 1], cells, negative, record.conventions)
             for n, cells in response.cells.items()
         ]
-        rules = list(_without_dropped(record.answer_any, response))
-        scripts.append(script_of(response.student, paper, marked, rules, response.unchosen))
+        scripts.append(_totalled(response, marked, record.answer_any))
     roster = {paper.student.id: place for place, paper in enumerate(record.papers) if paper.student}
     scripts.sort(key=lambda script: roster.get(script.student.id, 0))
     out_of = max(script.out_of for script in scripts)
@@ -63,14 +62,31 @@ def check_negative(negative: Decimal) -> None:
         )
 
 
-def _without_dropped(rules: Iterable[AnswerAny], response: Response) -> Iterator[AnswerAny]:
-    """A student who chose a question that is then dropped needs one answer fewer."""
+def _totalled(response: Response, marked: Sequence[Marked], rules: Iterable[AnswerAny]) -> Script:
+    """A spare answer takes the place of a dropped one, unless that would lower the student's percentage."""
+
+    def under(rules: Sequence[AnswerAny]) -> Script:
+        return script_of(response.student, response.paper, marked, rules, response.unchosen)
+
+    choices = list(_without_dropped(rules, response))
+    taken = [fewest for fewest, *_ in choices]
+    script = under(taken)
+    for place, (_, *more) in enumerate(choices):
+        for rule in more:
+            if (other := under([*taken[:place], rule, *taken[place + 1 :]])).percent >= script.percent:
+                script, taken[place] = other, rule
+    return script
+
+
+def _without_dropped(rules: Iterable[AnswerAny], response: Response) -> Iterator[list[AnswerAny]]:
+    """Each rule with one answer fewer for each dropped question that was chosen, and then with each spare answer."""
     answered = dict.fromkeys(response.cells, ZERO)
     for rule in rules:
         left = rule.within({*answered, *response.unchosen})
         wasted = sum(answered.keys().isdisjoint(each) and not response.in_vain.isdisjoint(each) for each in rule.among)
         if left.among:
-            yield AnswerAny(min(left.count, max(rule.count - wasted, len(left.best(answered)))), left.among)
+            fewest = min(left.count, max(rule.count - wasted, 0))
+            yield [AnswerAny(count, left.among) for count in range(fewest, max(fewest, len(left.best(answered))) + 1)]
 
 
 def _unanswered(scripts: list[Script]) -> list[str]:

@@ -117,7 +117,14 @@ def test_dropping_a_question_costs_nothing_to_those_who_chose_it(tmp_path):
     record = drawn_exam(tmp_path, PAPER, 1)
     scripts = table(record, {2: 0, 3: 10, 4: 10}, {3: 10, 4: 10, 6: 10}, {3: 10, 4: 10}, {2: 0, 3: 5, 4: 5, 6: 5})
     rows = graded(tmp_path, scripts, "--drop", 2).values()
-    assert [(row["score"], row["out_of"]) for row in rows] == [("22", "22"), ("32", "32"), ("22", "32"), ("17", "32")]
+    assert [(row["score"], row["out_of"]) for row in rows] == [("22", "22"), ("32", "32"), ("22", "32"), ("12", "22")]
+
+
+def test_a_weak_spare_answer_does_not_take_the_place_of_a_dropped_one(tmp_path):
+    record, three = drawn_exam(tmp_path, PAPER, 1), {2: 10, 3: 10, 4: 8}
+    scripts = table(record, three, three | {6: 1}, three | {6: 10}, three | {6: 10, 7: 0})
+    rows = graded(tmp_path, scripts, "--drop", 2).values()
+    assert [(row["score"], row["out_of"]) for row in rows] == [("20", "22"), ("20", "22"), ("22", "22"), ("22", "22")]
 
 
 def test_the_statistics_use_those_who_chose_each_question(tmp_path):
