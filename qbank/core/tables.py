@@ -2,19 +2,16 @@
 
 import csv
 import io
-import re
 import unicodedata
-import zipfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from datetime import date, datetime, time
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from qbank.core import limits
 from qbank.core.errors import QbankError
 from qbank.core.reading import decoded, encoding_note, read_bytes
+from qbank.core.workbooks import sheets_in
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 50  # rows from the top
@@ -88,8 +85,10 @@ def read_table(
     try:
         # Each sheet of a workbook, or the text split at each separator.
         readings = _splits(text) if is_text else _sheets(data, most_bytes or limits.UNPACKED_BYTES)
-        tops = [(list(islice(rows, HEADER_WITHIN)), rows) for rows in readings]
-        top, rest = max(tops, key=lambda each: max(map(fit, each[0]), default=(0, 0)))
+        tops = {name: list(islice(rows, HEADER_WITHIN)) for name, rows in readings.items()}
+        fits = {name: max(map(fit, top), default=(0, 0)) for name, top in tops.items()}
+        best = max(fits, key=fits.__getitem__)
+        top, rest = tops[best], readings[best]
         if not top:
             raise QbankError(f"{path} is empty.")
         header = max(top, key=fit)
@@ -98,8 +97,10 @@ def read_table(
         raise QbankError(f"{path} cannot be read as a table: {error}. Save it again as .xlsx or CSV.") from None
     if len(rows) > limits.ROWS:
         raise QbankError(f"{path} has more than the limit of {limits.ROWS:,} rows.")
-    notes = () if is_unicode else (encoding_note(path, (cell for row in (header, *rows) for cell in row.cells)),)
-    return InputTable(str(path), header, rows, is_text, notes)
+    notes = [] if is_unicode else [encoding_note(path, (cell for row in (header, *rows) for cell in row.cells))]
+    if not is_text and (others := [f"'{name}'" for name in tops if name != best and fits[name][0] and tops[name][1:]]):
+        notes.append(f"only the sheet '{best}' of {path} is read, and not {', '.join(others)}. Put all rows on one.")
+    return InputTable(str(path), header, rows, is_text, tuple(notes))
 
 
 class _Unreadable(Exception):
@@ -121,32 +122,12 @@ def _unwrapped(cell: str) -> str:
     return cell[2:-1] if len(cell) > 2 and cell.startswith('="') and cell.endswith('"') else cell
 
 
-def _splits(text: str) -> list[Iterator[Row]]:
-    return [_rows(csv.reader(io.StringIO(text), delimiter=each, skipinitialspace=True)) for each in SEPARATORS]
+def _splits(text: str) -> dict[str, Iterator[Row]]:
+    return {each: _rows(csv.reader(io.StringIO(text), delimiter=each, skipinitialspace=True)) for each in SEPARATORS}
 
 
-def _sheets(data: bytes, most_bytes: int) -> list[Iterator[Row]]:
-    import openpyxl
-
+def _sheets(data: bytes, most_bytes: int) -> dict[str, Iterator[Row]]:
     try:
-        if sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(data)).infolist()) > most_bytes:
-            raise ValueError(f"unpacked, it passes the limit of {most_bytes // 10**6} MB")
-        sheets: list[Any] = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets
-        for sheet in sheets:
-            sheet.reset_dimensions()  # some programs write wrong ones
+        return {name: _rows(rows) for name, rows in sheets_in(data, most_bytes).items()} or {"": iter(())}
     except Exception as error:
         raise _Unreadable(error) from None
-    return [_rows(map(_shown, row) for row in islice(sheet.rows, 2**20)) for sheet in sheets] or [iter(())]
-
-
-def _shown(cell: Any) -> str:
-    value = cell.value
-    if isinstance(value, datetime) and value.time() == time():
-        value = value.date()
-    if isinstance(value, date | time):
-        return value.isoformat()
-    if type(value) not in (int, float):
-        return "" if value is None else str(value)
-    digits = f"{value:.15g}"
-    # An id kept as a number gets its leading zeros from the cell's format.
-    return digits.zfill(len(cell.number_format)) if re.fullmatch("0+", cell.number_format or "") else digits

@@ -1,6 +1,7 @@
 """Responses tables as people make them, and every fault in one."""
 
 import datetime
+import subprocess
 import time
 
 import openpyxl
@@ -8,8 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sittings import CLASS, graded, posed, read_rows, responses, small_exam
-from support import refusal, run
+from support import needs, refusal, run
 
+import qbank
 from qbank.core.errors import QbankError
 from qbank.core.tables import InputTable, read_table
 from qbank.exams.record import Student
@@ -68,6 +70,56 @@ def test_a_workbook_and_an_answer_that_it_made_a_date(exam):
     book.active["C3"] = datetime.date(2027, 1, 2)
     book.save(exam / "answers.xlsx")
     assert "row 3, column 2a: '2027-01-02' is what a spreadsheet made" in refusal("grade", exam, exam / "answers.xlsx")
+
+
+def workbook(folder, *sheets, formats=()):
+    book = openpyxl.Workbook()
+    for number, rows in enumerate(sheets, 1):
+        sheet = book.create_sheet(f"Group {number}")
+        for row in rows:
+            sheet.append(row)
+    for cell, format in dict(formats).items():
+        sheet[cell].number_format = format
+    book.save(folder / "answers.xlsx")
+    return folder / "answers.xlsx"
+
+
+@pytest.mark.parametrize(
+    ("value", "format", "text"),
+    [(0.66667, "0.000%", "66.667%"), (0.07, "0%", "7%"), (75, '0"%"', "75"), (75, r"0\%", "75"), (0.75, "0.0", "0.75")],
+)
+def test_a_cell_in_per_cent_is_read_as_it_was_typed(tmp_path, value, format, text):
+    path = workbook(tmp_path, [["student", 1], [41, value]], formats={"B2": format})
+    assert read_table(path, HEADINGS).rows[0].cells == ("41", text)
+
+
+def test_a_mark_in_per_cent_is_not_taken_for_its_fraction(exam):
+    path = workbook(exam, [["student", 1, "2a", "2b", 3], [41, KEY, 0.9, 0.711, 0.75]], formats={"E2": "0%"})
+    assert "row 2, column 3: '75%'" in refusal("grade", exam, path)
+
+
+FORMULAS = [["student", 1, 2], [41, "=1+1", 3], [42, 4], [], [43, '=IF(1, "", 1)', "=B2*3"]]
+
+
+def test_a_formula_with_no_result_is_no_blank(tmp_path):
+    cells = [row.cells for row in read_table(workbook(tmp_path, FORMULAS), HEADINGS).rows]
+    assert cells == [("41", "=1+1", "3"), ("42", "4"), ("43", '=IF(1, "", 1)', "=B2*3")]
+
+
+@needs("localc")
+def test_a_formula_that_a_spreadsheet_saved_is_read_as_its_result(tmp_path):
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    command = ["localc", profile, "--headless", "--convert-to", "xlsx", "--outdir", tmp_path / "saved"]
+    subprocess.run([*command, workbook(tmp_path, FORMULAS)], check=True, capture_output=True)
+    cells = [row.cells for row in read_table(tmp_path / "saved/answers.xlsx", HEADINGS).rows]
+    assert cells == [("41", "2", "3"), ("42", "4"), ("43", "", "6")]
+
+
+def test_another_sheet_of_students_is_named(exam):
+    header, row = ["student", 1, "2a", "2b", 3], [KEY, 0.9, 0.711, 4]
+    path = workbook(exam, [header, [41, *row]], [["Remarks"], ["None"]], [header, [42, *row]], [header])
+    (note,) = qbank.grade(exam, path, feedback=False).results.notes
+    assert f"the sheet 'Group 1' of {path} is read, and not 'Group 3'. Put" in note
 
 
 @pytest.mark.parametrize(
