@@ -24,6 +24,7 @@ from qbank.exams.drawing_apart import drawing_on
 from qbank.exams.exam_file import read_exam
 from qbank.exams.record import Paper, Record, fingerprints_of, paper_size_named, read_record, records_in
 from qbank.exams.redrawing import question_numbers, redrawn
+from qbank.exams.rekeying import corrections, rekeyed
 from qbank.exams.roster import Roster, read_roster
 from qbank.exams.seeds import exam_seed, seed_file, shape_seeds
 from qbank.exams.takers import Takers, Versions, in_dealing_order, takers_of, versions_named
@@ -47,6 +48,7 @@ def exam(
     preview: str | int | None = None,
     redraw: int | str | Sequence[int | str] = (),
     only: str | Sequence[str] = (),
+    rekey: bool = False,
     output: str | Path | None = None,
     format: str | Sequence[str] = "pdf,tex",
     engine: str = "embedded",
@@ -65,11 +67,16 @@ def exam(
         raise QbankError("give --versions or --roster, not both: a roster makes a version for each student.")
     if roster is None and (id_column or name_column):
         raise QbankError("--id-column and --name-column name columns of a roster. Give --roster too.")
-    again = isinstance(redraw, int) or bool(redraw)
-    if only and not again:
+    redraws = isinstance(redraw, int) or bool(redraw)
+    again = redraws or rekey
+    if redraws and rekey:
+        raise QbankError("give --redraw or --rekey, not both: --rekey keeps the papers as they were printed.")
+    if only and not redraws:
         raise QbankError("--only says whose question to --redraw. To see one student's paper, use --preview ID.")
     if again and output is None:
-        raise QbankError("--redraw changes an exam that is already built. Give its folder with -o.")
+        raise QbankError(
+            f"--{'rekey' if rekey else 'redraw'} changes an exam that is already built. Give its folder with -o."
+        )
     file, printing = Path(file), printing_of(format, engine, templates)
     plan = read_exam(file, **defaults)
     speak(plan.conventions.spoken)
@@ -99,8 +106,12 @@ def exam(
         with at(str(file)):
             head = dealer.head()
 
+        if rekey and before:
+            printed, (before, dealer) = before, rekeyed(before, dealer)
+            earlier = dataclasses.replace(earlier, record=before, rekeyed=before.papers != printed.papers)
+            notes += tuple(corrections(printed, before)) * (preview is None)
         kept = before.papers if before else ()
-        if again:
+        if redraws:
             whose = versions_named(only, (each.version for each in kept), str(into.folder))
             for number in question_numbers(redraw, len(dealer.slots)):
                 kept = tuple(redrawn(dealer, kept, number, set(whose or takers)))
@@ -115,7 +126,7 @@ def exam(
                 papers = list(papers)
                 head = with_sheets(head, dealer, papers, before)
             if preview is None:
-                compact, changed = compact_key or plan.compact_key, kept if again else ()
+                compact, changed = compact_key or plan.compact_key, kept if redraws else ()
                 job = building.Job(head, list(takers), papers, printing, True, per_student, progress, compact, changed)
                 built = building.build(job, into, earlier, pool, force)
             else:

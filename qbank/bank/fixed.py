@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from numpy.random import Generator
 
 from qbank.bank.entries import QuestionEntry, WrongOption
-from qbank.bank.own import OwnQuestion
+from qbank.bank.own import OwnQuestion, Reprints
 from qbank.bank.prose import checked_text
-from qbank.bank.tasks import shuffled
+from qbank.bank.tasks import as_printed, shuffled
 from qbank.content.blocks import Paragraph
 from qbank.content.language import _
 from qbank.core import limits
@@ -61,6 +61,12 @@ class FixedProblem(Fixed):
         caution = () if self._survives_rounding(posed, asked) else (Paragraph(_("Do not round until the last step.")),)
         stem = (*self.text, *self.image, *posed.stem, *caution)
         return replace(posed, stem=stem, plain_ask=posed.plain_ask and not caution, solution=solution)
+
+    def asked_again(self, old: Question, plan: Question, spec: Spec) -> Question:
+        """Its key is its family's, so only the problem could have been wrong."""
+        if old.fingerprint != plan.fingerprint:
+            raise Reprints("its problem would change")
+        return old
 
     def _posed(self, spec: Spec, rng: Generator) -> Question:
         problem = self.calculation.under(spec.conventions, self.problem)
@@ -117,3 +123,6 @@ class InWords(Fixed):
             options=tuple(self.options) if kind == "choice" else (),
             mistakes={mistake.name: mistake for mistake in self.mistakes},
         )
+
+    def asked_again(self, old: Question, plan: Question, spec: Spec) -> Question:
+        return self.signed(replace(plan, options=as_printed(plan.options, old.options)))

@@ -1,22 +1,24 @@
 """Own questions in parts that share a setup. A lone select-all or true-or-false question is a setup with one part."""
 
-from collections.abc import Container
+from collections import defaultdict
+from collections.abc import Callable, Container
 from copy import copy
 from decimal import Decimal
+from functools import partial
 from math import gcd
 from pathlib import Path
 from string import ascii_lowercase
 
 from msgspec import UNSET
 from msgspec.structs import replace
-from numpy.random import Generator
+from numpy.random import Generator, default_rng
 
 from qbank.bank.entries import PartEntry, QuestionEntry
-from qbank.bank.own import OwnQuestion
-from qbank.bank.parametrised import MOST_PARTS, Parametrised
+from qbank.bank.own import OwnQuestion, Reprints
+from qbank.bank.parametrised import MOST_PARTS, WORKED_OPTIONS, Parametrised
 from qbank.bank.prose import Prose, checked_blocks
 from qbank.bank.recipe import Recipe
-from qbank.bank.tasks import OwnTask, kind_of
+from qbank.bank.tasks import OwnTask, as_printed, kind_of
 from qbank.bank.variables import placeholders
 from qbank.content.blocks import Paragraph
 from qbank.content.text import counted
@@ -125,19 +127,43 @@ class InParts(OwnQuestion[None]):
         for _draw in range(DRAWS):
             setup = self._setup(spec, rng, taken)
             try:
-                return self._joined(setup, [self._task(task, setup, spec, rng) for task in self.tasks])
+                offer = partial(self._with_options, setup, spec, rng)
+                return self._joined(setup, [self._task(task, setup, rng, offer) for task in self.tasks])
             except Exhausted as error:
                 failure = str(error)
         raise QbankError(f"{self.file}: {self.name}: {failure}")
+
+    def asked_again(self, old: Question, plan: None, spec: Spec) -> Question:
+        setup = self.unchanging("written", old.places)
+        if self.calculation:
+            setup = _without_request(self.calculation.on_the_numbers_of(old, replace(spec, answer="number")))
+        printed = defaultdict(tuple, {task.letter: task.options for task in old.tasks})
+
+        def kept(task: Task, step: str) -> Task:
+            options = printed[task.letter]
+            if [each.values.get(step) for each in options if each.mistake is None] != [setup.answer[step]]:
+                raise Reprints(WORKED_OPTIONS)
+            if not {each.mistake for each in options} <= {None, *(each.name for each in self.mistakes)}:
+                raise Reprints("the mistake behind a printed option is gone")
+            return replace(task, options=options)
+
+        try:
+            tasks = [self._task(task, setup, default_rng(0), kept) for task in self.tasks]
+        except Exhausted:
+            raise Reprints("two of its options would be the same") from None
+        return self._joined(
+            setup, [replace(each, options=as_printed(each.options, printed[each.letter])) for each in tasks]
+        )
 
     def _setup(self, spec: Spec, rng: Generator, taken: Container[str]) -> Question:
         if self.calculation:
             shows = spec.shows if any(each.name == spec.shows for each in self.calculation.mistakes) else None
             drawn = self.calculation.question(None, replace(spec, answer="number", shows=shows), rng, taken)
-            return replace(drawn, stem=drawn.stem[:-1], plain_ask=False)
+            return _without_request(drawn)
         return self.once(self.unchanging("written", spec.places), taken)
 
-    def _task(self, own: OwnTask, setup: Question, spec: Spec, rng: Generator) -> Task:
+    def _task(self, own: OwnTask, setup: Question, rng: Generator, offer: Callable[[Task, str], Task]) -> Task:
+        """`offer` gives a choice the options that come from a step."""
         task = own.task(self.calculation.problem_of(setup).values if self.calculation else {}, rng)
         if len({option.text for option in task.options}) < len(task.options):
             raise Exhausted("two options of a part come to the same. Change them, or add a condition.")
@@ -154,12 +180,12 @@ class InParts(OwnQuestion[None]):
         steps = (setup.parts[place - 1].step if place else 0, part.step)
         task = replace(task, text=text, steps=steps)
         if own.kind == "choice":
-            return self._with_options(task, own.find, setup, spec, rng)
+            return offer(task, own.find)
         if own.kind == "written":
             return replace(task, final=answer_text((part,), setup.answer))
         return replace(task, part=own.find)
 
-    def _with_options(self, task: Task, step: str, setup: Question, spec: Spec, rng: Generator) -> Task:
+    def _with_options(self, setup: Question, spec: Spec, rng: Generator, task: Task, step: str) -> Task:
         """From the mistakes, apart from any that would print another part's key."""
         assert self.calculation
         telling = {
@@ -199,6 +225,10 @@ class InParts(OwnQuestion[None]):
         question = replace(setup, kind=kind, parts=parts, slips=slips, tasks=tuple(tasks), mistakes=mistakes)
         final = "\n".join(f"{field.label} {key_words(question, field)}".lstrip() for field in fields_of(question))
         return self.signed(replace(question, solution=replace(setup.solution, find="", final=final)))
+
+
+def _without_request(setup: Question) -> Question:
+    return replace(setup, stem=setup.stem[:-1], plain_ask=False)
 
 
 def _with_total(entry: QuestionEntry) -> QuestionEntry:

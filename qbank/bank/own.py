@@ -1,5 +1,6 @@
 """What every own question has, whatever its kind."""
 
+from abc import abstractmethod
 from collections.abc import Container
 from functools import cached_property
 from pathlib import Path
@@ -21,6 +22,10 @@ from qbank.questions.spec import Spec
 _COMMON_KEYS = ("name", "tags", "practice", "difficulty", "answer", "points", "text", "solution", "cue")
 _IMAGE_KEYS = ("image", "alt", "image_width")
 _NOT_GIVEN: tuple[object, ...] = (None, UNSET, "", (), {})
+
+
+class Reprints(Exception):
+    """A question cannot take its corrected key and stay as it was printed. The message says why."""
 
 
 class OwnQuestion(Family[PlanT]):
@@ -60,6 +65,10 @@ class OwnQuestion(Family[PlanT]):
     def revision(self) -> str:
         """A digest that changes when the question is edited, though not when it is only tagged or marked anew."""
         return fingerprint((replace(self.entry, tags=(), practice=UNSET), self.image))  # JSON omits UNSET
+
+    @abstractmethod
+    def asked_again(self, old: Question, plan: PlanT, spec: Spec) -> Question:
+        """A recorded question's numbers and options, with the key that the file now gives."""
 
     def signed(self, question: Question) -> Question:
         points = self.entry.points

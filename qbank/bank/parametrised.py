@@ -6,15 +6,16 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
 from numpy.random import Generator
 
 from qbank.bank.entries import MistakeEntry, QuestionEntry, checked_name
 from qbank.bank.formulas import Formula
 from qbank.bank.functions import settled
-from qbank.bank.own import OwnQuestion
+from qbank.bank.own import OwnQuestion, Reprints
 from qbank.bank.prose import Prose, checked_blocks, checked_text
 from qbank.bank.recipe import EFFORT, Drawn, Effort, Recipe
-from qbank.bank.shapes import Quantity, as_given, as_quantity, described
+from qbank.bank.shapes import Given, Quantity, as_given, as_quantity, described
 from qbank.bank.tex import checked_maths
 from qbank.bank.variables import PLACEHOLDER, filled, given_tex, placeholders, usual_symbol
 from qbank.content.blocks import Equations
@@ -32,6 +33,7 @@ from qbank.questions.spec import Spec
 
 MOST_MISTAKES = 20
 MOST_PARTS = 8
+WORKED_OPTIONS = "its options were worked out from the old formulas"
 
 _COMPOUND = re.compile(r"frac|\\top|\\partial|\\nabla| [-+] |^[A-Za-z]{2}")
 
@@ -147,6 +149,25 @@ class Parametrised(OwnQuestion[Effort | None], Calculation[Effort | None, Drawn]
         except Exhausted as error:
             raise QbankError(f"{self.file}: {error}") from None  # there is no other plan to try
 
+    def asked_again(self, old: Question, plan: Effort | None, spec: Spec) -> Question:
+        kind = self.kind(spec)
+        new = self.on_the_numbers_of(old, replace(spec, answer="number" if kind == "choice" else kind))
+        if kind != "choice":
+            return new
+        if not old.options or not old.answer.items() <= new.answer.items():
+            raise Reprints(WORKED_OPTIONS)
+        return old
+
+    def on_the_numbers_of(self, old: Question, spec: Spec) -> Question:
+        values = self.problem_of(old).values if old.data and old.is_own else {}
+        shapes = {name: _shape(as_quantity(value)) for name, value in values.items()}
+        if any(shapes.get(name) != self.recipe.shapes[name] for name in self.kept):
+            raise Reprints("it has a variable that the paper did not")
+        try:
+            return self.signed(self.pose(self._problem(values), replace(self.settled(spec), places=old.places)))
+        except (ArithmeticError, QbankError):
+            raise Reprints("a formula cannot be worked on that paper's numbers") from None
+
     def precision(self, plan: Effort | None, spec: Spec) -> tuple[int, bool]:
         return super().precision(Effort(EFFORT // 4), spec)
 
@@ -155,8 +176,10 @@ class Parametrised(OwnQuestion[Effort | None], Calculation[Effort | None, Drawn]
         values = self.recipe.draw(effort, rng)
         effort.left -= (2 + len(self.mistakes)) * sum(step.cost for step in self.recipe.steps.values())
         effort.left -= sum(formula.cost for slips in self.slips.values() for _, formula in slips)
-        steps = {name: formula.text for name, formula in self.recipe.steps.items()}
-        return Drawn({name: as_given(values[name]) for name in self.kept}, steps)
+        return self._problem({name: as_given(values[name]) for name in self.kept})
+
+    def _problem(self, values: dict[str, Given]) -> Drawn:
+        return Drawn(values, {name: formula.text for name, formula in self.recipe.steps.items()})
 
     def stored(self, problem: Drawn) -> dict[str, Any]:
         """Marking needs to know which numbers are not this paper's own. They are no part of the fingerprint."""
@@ -213,8 +236,12 @@ def solve_recorded(problem: Drawn, work: Work) -> None:
     """The steps as the record has them, which needs no question file."""
     values = _given_to(work, problem)
     for name, text in problem.steps.items():
-        shapes = {known: () if isinstance(value, Decimal) else value.shape for known, value in values.items()}
+        shapes = {known: _shape(value) for known, value in values.items()}
         values[name] = _result(work, name, name, Formula(text, values, shapes=shapes).value(values))
+
+
+def _shape(value: Quantity) -> tuple[int, ...]:
+    return () if isinstance(value, Decimal) else value.shape
 
 
 def _given_to(work: Work, problem: Drawn) -> dict[str, Quantity]:

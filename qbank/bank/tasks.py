@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from numpy.random import Generator
 
 from qbank.bank.entries import PartEntry, WrongOption
+from qbank.bank.own import Reprints
 from qbank.bank.prose import checked_blocks, checked_text
 from qbank.bank.variables import PLACEHOLDER, filled, placeholders
 from qbank.content.language import _
@@ -36,6 +37,14 @@ def shuffled(options: Sequence[Option], rng: Generator) -> tuple[Option, ...]:
     order = [options[index] for index in rng.permutation(len(options))]
     order.sort(key=lambda option: _lateness(option.text))
     return tuple(replace(each, label=label) for label, each in zip(LETTERS, order, strict=False))
+
+
+def as_printed(options: Sequence[Option], printed: Sequence[Option]) -> tuple[Option, ...]:
+    """In the order and with the letters that they have on a paper."""
+    by_text = {each.text: each for each in options}
+    if sorted(each.text for each in options) != sorted(each.text for each in printed):
+        raise Reprints("its options would not be the ones that were printed")
+    return tuple(replace(by_text[each.text], label=each.label) for each in printed)
 
 
 def _lateness(option: str) -> int:

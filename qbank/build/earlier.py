@@ -49,6 +49,7 @@ class Earlier:
     folder: Path
     record: Record | None  # None if there is none, or if it cannot be read
     damaged: bool = False
+    rekeyed: bool = False  # `record` has corrected keys, which the folder does not have yet
 
     def at_risk(self, papers: Sequence[Paper]) -> str:
         """What replacing the record with these papers would lose, or nothing."""
@@ -109,6 +110,10 @@ class Earlier:
     def has_compact_key(self) -> bool:
         return bool(self.record and self.record.exam and any(self.folder.glob(f"{COMPACT_KEY}.*")))
 
+    @property
+    def has_own_questions(self) -> bool:
+        return bool(self.record and self.record.exam and any(each.source for each in self.record.papers[0].questions))
+
     def own_files(self, large: bool, ending: str = "pdf") -> dict[str, str]:
         """The names of the students' own files that are there in one size of print, by version."""
         names = own_names([paper.version for paper in self.record.papers] if self.record else [], large)
@@ -118,6 +123,11 @@ class Earlier:
         """The same for the papers that are there as HTML."""
         names = page_names(self.record, [paper.version for paper in self.record.papers]) if self.record else {}
         return {version: name for version, name in names.items() if (self.folder / f"{name}.html").exists()}
+
+    def outdated_keys(self, written: Collection[str]) -> list[str]:
+        """The files that would still give a key that has been corrected."""
+        names = (f"{name}.{ending}" for name in ("key", "solutions", COMPACT_KEY) for ending in ENDINGS)
+        return [name for name in names if self.rekeyed and name not in written and (self.folder / name).exists()]
 
     def stale(self, written: Collection[str]) -> list[str]:
         """The files to remove once there are other papers. A key left over from these would be a wrong key."""

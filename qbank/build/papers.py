@@ -85,6 +85,8 @@ def build(
             raise QbankError(
                 f"{folder} already holds other papers, and marking them needs its {FILE_NAME}: {unasked}. "
                 "Choose another folder with -o, or replace them with --force."
+                + " If they have been sat, correct a key with --rekey."
+                * earlier.has_own_questions
             )
     if save and not force and (strangers := earlier.strangers(job.printing.format)):
         raise QbankError(
@@ -114,18 +116,24 @@ def build(
             file.writelines(record_pieces(record))
         names.append(FILE_NAME)
     dropped = earlier.sheet_files(ours=True) if save and not loss and not record.sheet_plan else []
-    touched = (*names, *dropped, *(earlier.stale(set(names)) if loss else ()))
+    outdated = [] if loss else earlier.outdated_keys(set(names))
+    touched = (*names, *dropped, *outdated, *(earlier.stale(set(names)) if loss else ()))
     require_replaceable(folder / name for name in touched)
     if loss and (kept := earlier.put_away(always=bool(job.redrawn))):
         notes.append(f"The old record, with any responses and grades, is now in {kept}.")
+        notes += [f"Answers to the old papers do not fit the new ones: grade them with {kept}."] * (not earlier.damaged)
+    if not loss and earlier.rekeyed:
+        notes.append(f"The record with the old keys is now in {earlier.keep_copy()}.")
     if not loss and (prints_sheets or dropped) and would_be_unreadable(folder, place):
         notes.append(f"To scan answer sheets that were printed before this build, use {earlier.keep_copy()}.")
     notes += keep_edited(folder, touched)
     if record.exam and "docx" in job.printing.format:
         notes += advice(bool(record.sheet_plan))
     files = into.move_in(names)
-    for name in dropped:
+    for name in (*dropped, *outdated):
         (folder / name).unlink()
+    if outdated:
+        notes.append(f"Removed {listed(outdated)}, which had the old keys.")
     if dropped:
         notes.append(f"Removed {listed(dropped)}, since the exam no longer has answer sheets.")
     if loss and (stale := earlier.stale(set(names))):

@@ -32,6 +32,7 @@ MANY_VERSIONS, LONG_ROSTER = 12, 300  # bytes: about as many students
 @click.option("--preview", metavar="ID", help="Write only this student's or version's paper and key, in preview/.")
 @click.option("--redraw", metavar="N", multiple=True, help="New numbers for question N of the exam in -o DIR.")
 @click.option("--only", metavar="IDS", multiple=True, help="With --redraw: for these students or versions alone.")
+@click.option("--rekey", is_flag=True, help="Correct your own questions' keys, on the papers as they were printed.")
 @options.folder
 @options.printing
 @options.force

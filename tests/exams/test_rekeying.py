@@ -1,0 +1,208 @@
+"""Correcting a key after the papers were sat."""
+
+import math
+import tomllib
+
+import pytest
+from exam_files import exam_file, files_in, record_in
+from own_questions import SAMPLE
+from review.desks import Tab
+from sittings import graded
+from support import pdf_text, refusal, run
+
+import qbank
+from qbank.exams.record import read_record
+
+BANK = """
+[[question]]
+name = "slope"
+text = "What is the slope of ReLU at -2?"
+right = "one"
+wrong = ["zero", "two", "three"]
+
+[[question]]
+name = "bounded"
+text = "Which are bounded?"
+right = ["sigmoid", "ReLU"]
+wrong = ["tanh", "softplus"]
+
+[[question]]
+name = "xor"
+text = "One neuron can compute XOR."
+right = true
+
+[[question]]
+name = "scaled"
+text = "Standardise <<x>>, with a variance of <<v>>."
+variables = { x = { from = 2, to = 40, decimals = 1 }, v = [2, 5, 8] }
+step = [{ name = "y", formula = "x / v" }]
+mistake = [{ name = "multiplied", formula = "x * v" }]
+
+[[question]]
+name = "decay"
+text = "A weight is <<w>>."
+variables = { w = { from = 2, to = 90, decimals = 1 } }
+step = [{ name = "d", formula = "w / 4" }, { name = "e", formula = "d + w" }]
+mistake = [{ name = "doubled", step = "d", formula = "2 * w" }, { name = "cubed", step = "d", formula = "w^3" }]
+options = 3
+part = [
+    { find = "d", answer = "choice" },
+    { find = "e" },
+    { text = "Where does it go?", right = "up", wrong = ["down", "nowhere"] },
+    { text = "Why?", right = "It is pulled." },
+]
+"""
+NAMES = [each["name"] for each in tomllib.loads(BANK)["question"]]
+MENDED = {
+    'right = "one"\nwrong = ["zero"': 'right = "zero"\nwrong = ["one"',
+    '"ReLU"]\nwrong = ["tanh"': '"tanh"]\nwrong = ["ReLU"',
+    "right = true": "right = false",
+    '"x / v"': '"x / sqrt(v)"',
+    '"d + w"': '"w - d"',
+    '"up", wrong = ["down"': '"down", wrong = ["up"',
+}
+
+
+class Sat:
+    def __init__(self, home, bank=BANK, names=NAMES, top="", options=("--format", "json"), more=""):
+        self.bank, self.folder, self.options = home / "bank.toml", home / "out", options
+        self.bank.write_text(bank, encoding="utf-8")
+        sections = (f"question = {names}\nshuffle = true\n{more}", 'family = "neuron"\nanswer = "choice"')
+        self.file = exam_file(home, *sections, top=f'title = "Quiz"\nseed = 7\nbank = "bank.toml"\n{top}')
+        run(*self.command("--versions", 6))
+        self.papers = read_record(self.folder).papers
+
+    def command(self, *more):
+        return "exam", self.file, "-o", self.folder, *self.options, *more
+
+    def edit(self, edits):
+        for old, new in edits.items():
+            text = self.bank.read_text("utf-8")
+            assert text.count(old) == 1
+            self.bank.write_text(text.replace(old, new), encoding="utf-8")
+
+
+def right_answers(paper):
+    """From what was printed, and never from the key."""
+
+    def letters(options, *texts):
+        return "".join(each.label for each in options if each.text in texts)
+
+    row = {"student": f"s{paper.version}", "version": paper.version}
+    for number, question in enumerate(paper.questions, 1):
+        values = {name: float(value) for name, value in question.data["values"].items()} if question.data else {}
+        if question.source == "slope":
+            answers = [letters(question.options, "zero")]
+        elif question.source == "bounded":
+            answers = [letters(question.tasks[0].options, "sigmoid", "tanh")]
+        elif question.source == "scaled":
+            answers = [f"{values['x'] / math.sqrt(values['v']):.{question.places}f}"]
+        elif question.source == "decay":
+            (quarter,) = (each for each in question.tasks[0].options if float(each.values["d"][0]) == values["w"] / 4)
+            answers = [quarter.label, f"{0.75 * values['w']:.3f}", letters(question.tasks[2].options, "down"), "1"]
+        else:
+            answers = ["F" if question.source else question.key.label]
+        row |= dict.fromkeys([f"{number}{letter}" for letter in "abcd"], "")
+        row |= {f"{number}{letter}": answer for letter, answer in zip("abcd", answers, strict=False)}
+    return row
+
+
+def test_those_who_were_right_get_full_marks_on_the_papers_that_they_sat(tmp_path):
+    sat = Sat(tmp_path, options=("--format", "pdf,tex", "--answer-sheets"))
+    table, before = list(map(right_answers, sat.papers)), files_in(sat.folder)
+    assert all(float(row["percent"]) < 50 for row in graded(sat.folder, table).values())
+    sat.edit(MENDED)
+    assert "correct a key with --rekey" in refusal(*sat.command("--versions", 6))
+    notes = qbank.exam(sat.file, output=sat.folder, rekey=True).notes
+    assert all(f"The key of '{name}' is corrected on 6 papers." in notes for name in NAMES)
+    after = files_in(sat.folder)
+    assert all(after[name] == before[name] for name in ("questions.tex", "answer-sheets.json"))
+    assert after["replaced/record.json"] == before["record.json"] and "grades.csv" in after
+    assert "The right answer is: one" not in pdf_text(sat.folder / "key.pdf") and after["key.tex"] != before["key.tex"]
+    for paper in read_record(sat.folder).papers:
+        number, bounded = next(each for each in enumerate(paper.questions, 1) if each[1].source == "bounded")
+        assert bounded.solution.final == "({}) and ({})".format(*right_answers(paper)[f"{number}a"])
+    assert {row["percent"] for row in graded(sat.folder, table).values()} == {"100"}
+
+
+def test_a_later_build_keeps_the_corrected_papers(tmp_path):
+    sat = Sat(tmp_path)
+    sat.edit(MENDED)
+    run(*sat.command("--rekey"))
+    corrected = record_in(sat.folder)["papers"]
+    assert qbank.exam(sat.file, output=sat.folder, rekey=True, format="json").notes == ("No key has changed.",)
+    run(*sat.command("--versions", 7))
+    assert record_in(sat.folder)["papers"][:6] == corrected
+
+
+@pytest.mark.parametrize("more", ["", "pick = 3"])
+def test_the_other_questions_of_an_edited_section_stay_as_they_were(tmp_path, more):
+    sample = SAMPLE.read_text("utf-8")
+    names = [each["name"] for each in tomllib.loads(sample)["question"]]
+    sat = Sat(tmp_path, sample + BANK, [*names, *NAMES], more=more)
+    sat.edit({'name = "xor"': 'name = "xor"\ncue = "No line parts them."'})
+    run(*sat.command("--rekey"))
+    for old, new in zip(sat.papers, read_record(sat.folder).papers, strict=True):
+        assert [one == other for one, other in zip(old.questions, new.questions, strict=True)] == [
+            each.source != "xor" for each in old.questions
+        ]
+
+
+def test_the_desk_keeps_its_mark_and_comment(tmp_path):
+    sat = Sat(tmp_path, names=["decay"])
+    row = right_answers(sat.papers[0])
+    cells = ",".join([row[f"1{letter}"] for letter in "abc"])
+    (sat.folder / "responses.csv").write_text(f"student,version,1a,1b,1c,1d,2\ns1,1,{cells},,-\n", encoding="utf-8")
+    Tab(sat.folder).save(text="0.5", comment="Say by what")
+    sat.edit(MENDED)
+    run(*sat.command("--rekey"))
+    (script,) = qbank.grade(sat.folder, feedback=False).results.scripts
+    assert (script.score, script.marked[0].answers[3].remark.comment) == (3.5, "Say by what")
+
+
+def test_a_file_with_the_old_key_is_not_left_behind(tmp_path):
+    sat = Sat(tmp_path, options=("--format", "docx,tex"))
+    sat.edit(MENDED)
+    notes = qbank.exam(sat.file, output=sat.folder, rekey=True, format="tex").notes
+    assert "Removed key.docx and solutions.docx, which had the old keys." in notes
+    assert [path.name for path in sat.folder.glob("*.docx")] == ["questions.docx"]
+
+
+@pytest.mark.parametrize(
+    ("edits", "why"),
+    [
+        ({"at -2": "at 2"}, "its text, its parts or its kind of answer would change"),
+        ({'right = "one"\nwrong = ["zero", ': 'right = ["one", "zero"]\nwrong = ['}, "its options would not be"),
+        ({'{ find = "e" }': '{ find = "e", points = 2 }'}, "its parts or"),
+        ({'"three"': '"four"'}, "its options would not be the ones that were printed"),
+        ({', "nowhere"': ""}, "its options would not be"),
+        ({'"w / 4"': '"w / 5"'}, "its options were worked out from the old formulas"),
+        ({'"cubed"': '"third_power"'}, "the mistake behind a printed option is gone"),
+        ({"8] }": "8], k = 3 }", '"x / v"': '"k * x / v"'}, "it has a variable that the paper did not"),
+        ({'"x / v"': '"x / (v - 2)"'}, "a formula cannot be worked on that paper's numbers"),
+        ({'"x / v"': '"1000000 * x / v"'}, "its new key needs other boxes"),
+        ({'name = "xor"': 'name = "xor"\npoints = 2'}, "6 papers would change"),
+    ],
+)
+def test_what_would_change_the_papers_is_refused_with_nothing_lost(tmp_path, edits, why):
+    sat = Sat(tmp_path, top="answer_sheets = true")
+    before = files_in(sat.folder)
+    sat.edit(edits)
+    assert why in " ".join(refusal(*sat.command("--rekey")).split())
+    assert files_in(sat.folder) == before
+
+
+def test_a_choice_that_was_worked_from_a_wrong_formula_is_to_be_dropped(tmp_path):
+    bank = BANK.replace('"x * v" }]', '"x * v" }]\nanswer = "choice"\noptions = 2')
+    sat = Sat(tmp_path, bank, ["scaled"])
+    sat.edit({'"x / v"': '"x / sqrt(v)"'})
+    assert "qbank grade --drop scaled" in " ".join(refusal(*sat.command("--rekey")).split())
+
+
+def test_it_needs_the_exam_as_it_was_built(tmp_path):
+    sat = Sat(tmp_path)
+    assert "Give its folder with -o" in refusal("exam", sat.file, "--rekey")
+    assert "there is no record.json" in refusal("exam", sat.file, "--rekey", "-o", tmp_path / "other")
+    assert "not both" in refusal(*sat.command("--rekey", "--redraw", 1))
+    for option in (("--seed", 8), ("--difficulty", "hard"), ("--language", "de")):
+        assert "not as they were built" in " ".join(refusal(*sat.command("--rekey", *option)).split())
