@@ -3,6 +3,8 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from decimal import Decimal
 from itertools import combinations
 from pathlib import Path
 from typing import Any
@@ -15,6 +17,8 @@ from qbank.bank.in_parts import InParts
 from qbank.bank.leaks import leaks
 from qbank.bank.own import OwnQuestion
 from qbank.content.text import counted, text_width
+from qbank.core.errors import QbankError
+from qbank.core.numbers import read_number
 from qbank.questions.question import Option, Question
 
 # What is worth a warning.
@@ -124,6 +128,9 @@ class Audit(Struct, kw_only=True):
                 else "option is much the longest, which gives it"
             )
             self.warnings.append(f"the right {which} away. Even them up.")
+        for one, other in combinations(sorted(option.text for option in options), 2):
+            if _meaning(one) == _meaning(other):
+                self.warnings.append(f"the options '{one}' and '{other}' are the same. Change one.")
         if any(_NAMES_LETTERS.search(option.text) for option in options):
             self.warnings.append("an option names others by letter, but each version has its own order. Reword it.")
 
@@ -139,3 +146,10 @@ class Audit(Struct, kw_only=True):
             if task.letter:
                 self.warnings[earlier:] = [f"in part ({task.letter}), {each}" for each in self.warnings[earlier:]]
         self.warnings += leaks(questions)
+
+
+def _meaning(option: str) -> Decimal | str:
+    bare = option.replace("$", "")
+    with suppress(QbankError):
+        return read_number(bare)
+    return "".join(bare.split())

@@ -93,6 +93,15 @@ def test_a_fixed_choice_is_read_for_tells(tmp_path):
     assert "much the longest" in found["warnings"][0] and "by letter" in found["warnings"][1]
 
 
+@pytest.mark.parametrize(
+    ("right", "wrong", "same"),
+    [("0.5", "$0.5$", 1), ("0.5", "1/2", 1), ("$w+b$", "w + b", 1), ("0.5", "-0.5", 0), ("$w$", "$W$", 0)],
+)
+def test_options_that_differ_only_in_spelling_are_warned_of(tmp_path, right, wrong, same):
+    found = audit(tmp_path, f'text = "Which?"\nright = "{right}"\nwrong = ["{wrong}", "7"]')
+    assert sum("are the same" in each for each in found["warnings"]) == same
+
+
 def test_a_question_that_cannot_be_drawn_fails_the_check(tmp_path):
     own(tmp_path, parametrised(WIDE, "a", keys='conditions = "a > 10"'))
     assert "1 error" in refusal("check", tmp_path)
