@@ -102,6 +102,7 @@ def _blanks(question: Question, number: int, planned: Digits) -> Iterator[Blank]
             columns=field.columns,
             digits=replace(digits, places=0) if part and part.whole else digits,
             points=float(field.marks),
+            counted_from=field.counted_from,
         )
 
 

@@ -42,7 +42,7 @@ def groups_of(pool: Pool) -> list[Group]:
     fields, groups = fields_of(questions[0], pool.number), []
     for gap, points in zip(asked, shared_out(pool.points, whole_weights(asked)), strict=True):
         field = fields[gap.field]
-        title = _title(pool, field.id, gap.entry + 1, field.size if gap.form == "entry" else 1)
+        title = _title(pool, field.id, gap.entry + field.counted_from, field.size if gap.form == "entry" else 1)
         versions = [(each, one_number(each.question, gap, pool.instructions)) for each in pool.versions]
         groups.append(Group(pool, title, points, versions))
     return groups

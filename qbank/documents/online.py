@@ -98,13 +98,13 @@ def explained(question: Question, gaps: Sequence[Gap]) -> Question:
 
 def _entry(field: AnswerField, part: Part, entry: int) -> tuple[str, str]:
     """Its name, and a sentence that gives its value."""
-    value = f"${plain(field.key[entry])}$"
+    value, number = f"${plain(field.key[entry])}$", entry + field.counted_from
     if not part.columns:
         return (
-            _("entry %(entry)s of %(part)s", entry=entry + 1, part=part.named),
-            _("So entry %(entry)s is %(value)s.", entry=entry + 1, value=value),
+            _("entry %(entry)s of %(part)s", entry=number, part=part.named),
+            _("So entry %(entry)s is %(value)s.", entry=number, value=value),
         )
-    place = {"row": entry // field.columns + 1, "column": entry % field.columns + 1}
+    place = field.row_and_column(entry)
     return (
         _("the entry in row %(row)s, column %(column)s of %(part)s", **place, part=part.named),
         _("So the entry in row %(row)s, column %(column)s is %(value)s.", **place, value=value),
@@ -130,7 +130,7 @@ def _how_to_type(question: Question, gap: Gap) -> tuple[Paragraph, ...]:
     if gap.form == "digits":
         how = _("Type the entries of %(symbol)s in order as one string of digits, with no spaces.", symbol=symbol)
     else:
-        entries = [f"u_{{{entry}}}" for entry in range(1, field.size + 1)]
+        entries = [f"u_{{{entry + field.counted_from}}}" for entry in range(field.size)]
         total = " + ".join(f"{'' if n == 1 else n}{u}" for n, u in zip(gap.coefficients, entries, strict=True))
         values = {"symbol": symbol, "entries": f"${', '.join(entries)}$", "total": f"${total}$"}
         how = _("Write the entries of %(symbol)s as %(entries)s, and type the value of %(total)s.", **values)

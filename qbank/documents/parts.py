@@ -84,4 +84,5 @@ def answer_labels(field: AnswerField) -> list[str]:
     name = f"{field.label} ${field.part.symbol if field.part else ''}".lstrip()
     if field.rows == 1 or field.columns == 1:
         return [f"{name} =$"]
-    return [_("%(part)s, row 1:", part=f"{name}$"), *(_("row %(row)s:", row=row + 1) for row in range(1, field.rows))]
+    first, *others = (row + field.counted_from for row in range(field.rows))
+    return [_("%(part)s, row %(row)s:", part=f"{name}$", row=first), *(_("row %(row)s:", row=row) for row in others)]

@@ -49,6 +49,7 @@ class Blank(Struct, frozen=True, kw_only=True):
     columns: int
     digits: Digits
     points: float
+    counted_from: int = 1
 
 
 class SheetRow(Struct, frozen=True):
@@ -152,13 +153,13 @@ def _numbers(blank: Blank) -> Iterator[SheetRow]:
         blank = replace(blank, rows=blank.columns, columns=1)
     pieces = list(product(_even_pieces(blank.rows, MOST_ROWS), _even_pieces(blank.columns, fitting)))
     for rows, columns in pieces:
-        ends = {"first": rows.start + 1, "last": rows.stop}
+        ends = {"first": rows[0] + blank.counted_from, "last": rows[-1] + blank.counted_from}
+        sides = {"left": columns[0] + blank.counted_from, "right": columns[-1] + blank.counted_from}
         if blank.columns == 1 and (turned or pieces[1:]):
             caption = _("Entries %(first)s to %(last)s, from the top down", **ends)
         elif pieces[1:] and len(columns) == 1:
-            caption = _("Rows %(first)s to %(last)s of column %(column)s", **ends, column=columns.stop)
+            caption = _("Rows %(first)s to %(last)s of column %(column)s", **ends, column=sides["left"])
         elif pieces[1:]:
-            sides = {"left": columns.start + 1, "right": columns.stop}
             caption = _("Rows %(first)s to %(last)s, columns %(left)s to %(right)s", **ends, **sides)
         else:
             caption = ""

@@ -53,9 +53,9 @@ def _which(field: AnswerField, wrong: list[int]) -> str:
     if len(wrong) == field.size:
         return _(sentences.ALL_WRONG)
     if field.rows == 1 or field.columns == 1:
-        listed = ", ".join(str(at + 1) for at in wrong)
+        listed = ", ".join(str(at + field.counted_from) for at in wrong)
         return _(sentences.SOME_WRONG, entries=listed) if wrong[1:] else _(sentences.ENTRY_WRONG, entry=listed)
-    cells = [{"row": at // field.columns + 1, "column": at % field.columns + 1} for at in wrong]
+    cells = [field.row_and_column(at) for at in wrong]
     if wrong[1:]:
         return _(sentences.SOME_WRONG, entries=in_turn(_(sentences.CELL, **cell) for cell in cells))
     return _(sentences.CELL_WRONG, **cells[0])

@@ -49,6 +49,11 @@ class AnswerField(Struct, frozen=True, kw_only=True, gc=False):
         return self.rows * self.columns
 
     @property
+    def counted_from(self) -> int:
+        """The number by which words name its first entry, row or column."""
+        return self.part.counted_from if self.part else 1
+
+    @property
     def ticked(self) -> bool:
         """Whether each option is judged, for part marks."""
         return self.kind in ("select", "truth")
@@ -57,6 +62,11 @@ class AnswerField(Struct, frozen=True, kw_only=True, gc=False):
     def label(self) -> str:
         """`(a)`, or nothing for a question's only field."""
         return self.letter and f"({self.letter})"
+
+    def row_and_column(self, entry: int) -> dict[str, int]:
+        """Those of the entry at this index, as words name them."""
+        row, column = divmod(entry, self.columns)
+        return {"row": row + self.counted_from, "column": column + self.counted_from}
 
     def in_rows(self, entries: Sequence[T]) -> tuple[tuple[T, ...], ...]:
         """Something for each entry, laid out as the answer is."""

@@ -58,6 +58,7 @@ class Part(Struct, frozen=True, omit_defaults=True, gc=False):
     exact: tuple[int, ...] = ()  # the entries of a rounded key that are exact all the same, counted from 0
     step: int = 0  # the step of the solution that completes it
     letter: str = ""  # if not that of its place
+    counted_from: int = 1  # the number that the question gives its first entry, or its first row and column
 
     @property
     def named(self) -> str:

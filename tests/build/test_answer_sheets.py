@@ -302,3 +302,15 @@ def test_a_description_that_cannot_be_read_says_why(text, message, tmp_path):
         (tmp_path / "answer-sheets.json").write_text(text)
     with pytest.raises(QbankError, match=message):
         read_sheets(tmp_path)
+
+
+def test_a_caption_counts_entries_as_the_question_does_and_moves_no_box(tmp_path):
+    section = 'family = "attention"\nvariant = "positional_encoding"\ndifficulty = "hard"\nanswer = "number"'
+    (tmp_path / "exam.toml").write_text(f"seed = 1\nanswer_sheets = true\n[[section]]\n{section}", encoding="utf-8")
+    run("exam", tmp_path / "exam.toml", "--format", "json", "-o", tmp_path)
+    record = read_record(tmp_path)
+    paper, (question,) = record.papers[0], record.papers[0].questions
+    words = {each.text for sheet in printed_sheets(record, paper) for each in sheet.common.letterings}
+    assert "Entries 0 to 5, from the top down" in words
+    from_1 = replace(question, parts=tuple(replace(part, counted_from=1) for part in question.parts))
+    assert sheet_pages(record, paper) == sheet_pages(record, replace(paper, questions=(from_1,)))

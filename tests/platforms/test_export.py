@@ -21,6 +21,7 @@ from qbank.content.blocks import Equations, Image, Paragraph
 from qbank.content.text import literal
 from qbank.documents.boxes import Choice, Menu
 from qbank.exams.record import fingerprints_in, read_record
+from qbank.platforms.downloads.posed import on_canvas
 from qbank.platforms.html import PlatformHtml
 from qbank.platforms.moodle import gap
 
@@ -128,6 +129,17 @@ def test_canvas_asks_a_lone_problem_in_full_and_names_each_entry(tmp_path):
     assert sum(item.points for item in items) == 1
     assert r"Find entry 2 of the pre-activations \(\mathbf{z}\)." in items[1].stem.text
     assert "entry 2 is \\(-5.5\\)" in items[1].solution.text
+
+
+def test_canvas_counts_the_entries_of_an_encoding_from_0_as_its_question_does(tmp_path):
+    problem = 'problem = { family = "attention", position = 1, d_model = 4, embedding = [1, 1, 1, 1] }'
+    items = [item for (item,) in pools("canvas", exam_file(tmp_path, OWN + 'answer = "number"\n', problem)).values()]
+    asked = [re.search(r"Find entry (\d)", item.stem.text)[1] for item in items]
+    assert "".join(asked) == "01" + "0123" + "0123"
+    assert asked == [re.search(r"entry (\d)", item.name)[1] for item in items]
+    assert r"entry 1 is \(0.5403\)" in items[3].solution.text  # cos 1
+    posed = on_canvas(read_record(tmp_path / "quiz.zip.record.json")).values()
+    assert [(each.part, each.asked.parts[0].symbol) for each in posed][3] == ("b.1", r"(\mathbf{p})_{1}")
 
 
 def test_canvas_names_the_row_and_column_of_a_matrix_entry(tmp_path):

@@ -132,7 +132,8 @@ def names(page, mistake):
 def asked_in(question, item):
     """What a Canvas item is about, going by its title."""
     label, entry = re.match(r"Question \d+([a-z]?)(?:, entry (\d+))?", item.name).groups()
-    return boxes_for(question, question.parts[ord(label or "a") - ord("a")], item)[int(entry or 1) - 1]
+    part = question.parts[ord(label or "a") - ord("a")]
+    return boxes_for(question, part, item)[int(entry) - part.counted_from if entry else 0]
 
 
 def whole_items(exported, kind):

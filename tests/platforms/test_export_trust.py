@@ -49,7 +49,9 @@ def copied(item, question, name):
     """A printed list, written into the boxes in turn, or from the entry that the item names."""
     entry = re.search(r"entry (\d+)", item.name)
     values = printed(question).get(name, [0])
-    return cycle(map(str, values[(int(entry[1]) - 1) % len(values) :] if entry else values))
+    return cycle(
+        map(str, values[(int(entry[1]) - question.parts[0].counted_from) % len(values) :] if entry else values)
+    )
 
 
 def best_fixed_way(platform, pool):

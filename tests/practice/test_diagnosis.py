@@ -38,6 +38,16 @@ def test_a_wrong_vector_or_matrix_says_which_entries(answer, columns, said):
     assert said_of(answer, "1 2 3 4", columns=columns) == f"{said} {UNKNOWN}"
 
 
+def test_entries_are_counted_as_the_question_counts_them():
+    (question,) = drawn("attention", 1, answer="number", variant=["positional_encoding"], difficulty="medium")
+    assert (
+        Round(question, Conventions())
+        .answer(f"999 {question.answer['angles'][1]}")
+        .diagnosis.startswith("Only entry 0")
+    )
+    assert said_of("1 2 9 4", "1 2 3 4", columns=2, counted_from=0).startswith("Only the entry in row 1, column 0")
+
+
 @pytest.mark.parametrize(
     ("answer", "key", "short"),
     [

@@ -34,7 +34,7 @@ class Posed:
     question: Question
     gaps: tuple[Gap, ...]  # of the boxes for numbers and names
     points: Decimal
-    part: str = ""  # where a question is split: the "a" of 3a, or "a.2" for its second entry
+    part: str = ""  # where a question is split: the "a" of 3a, or "a.2" for its entry 2
 
     @cached_property
     def fields(self) -> tuple[AnswerField, ...]:
@@ -104,11 +104,12 @@ def _part(gap: Gap, field: AnswerField, part: Part) -> Part:
     """One box as a part. If it is less than a whole part, it gets a name that no solver knows or goes on from."""
     if field.size == 1:
         return part
+    first = field.counted_from
     if gap.form == "entry":
-        row, column = divmod(gap.entry, field.columns)
-        symbol = f"({part.symbol})_{{{f'{row + 1},{column + 1}' if part.columns else gap.entry + 1}}}"
+        index = "{row},{column}".format(**field.row_and_column(gap.entry)) if part.columns else gap.entry + first
+        symbol = f"({part.symbol})_{{{index}}}"
     elif gap.form == "weighted":
-        symbol = r"u_{1} + 2u_{2}" + r" + \cdots" * (field.size > 2)
+        symbol = f"u_{{{first}}} + 2u_{{{first + 1}}}" + r" + \cdots" * (field.size > 2)
     else:
         symbol = rf"\sum {part.symbol}" if gap.form == "sum" else part.symbol
     rounded = bool(gap.value(field.tolerances))
@@ -138,6 +139,7 @@ def on_canvas(record: Record) -> dict[str, Posed]:
                     (gap,) = online.gaps
                     every_entry = len(groups) > len(posed.fields)
                     field = posed.fields[gap.field]
-                    posed.part = field.letter + (f".{gap.entry + 1}" if every_entry and field.size > 1 else "")
+                    entry = f".{gap.entry + field.counted_from}" if every_entry and field.size > 1 else ""
+                    posed.part = field.letter + entry
                 found[code_of(pool, version, online.gaps)] = posed
     return found

@@ -199,6 +199,7 @@ class _Packer:
             "name": sentence(f"${part.symbol}$"),
             "rows": field.rows,
             "columns": field.columns,
+            "countedFrom": field.counted_from,
             "computed": not (part.conditions or is_class(part, key)),
             "whole": part.whole,
             "rounded": part.rounded,

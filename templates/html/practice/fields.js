@@ -18,10 +18,10 @@ function choices(prompt) {
 }
 
 /** A box for each entry. A phone's decimal keypad may have no minus key, so a button stands in for it. */
-function boxes({ name, rows, columns }) {
+function boxes({ name, rows, columns, countedFrom }) {
   const entries = rows * columns, grid = rows > 1 && columns > 1;
   const label = (entry) => (entries === 1 ? name : filled(grid ? WORDS.inRow : WORDS.inList,
-    { name, entries, entry: entry + 1, ...cellOf(entry, columns) }));
+    { name, entries, entry: entry + countedFrom, ...cellOf(entry, columns, countedFrom) }));
   const all = Array.from({ length: entries }, (_, entry) =>
     `<input type="text" inputmode="decimal" enterkeyhint="${entry + 1 < entries ? "next" : "go"}" autocapitalize="off" ` +
     `spellcheck="false" aria-label="${escaped(label(entry))}">`);

@@ -62,16 +62,17 @@ function explanation(prompt, slips, missed, failed) {
   return [unpack(first.advice), ...also, ...(near || short ? [said(WORDS.orNear)] : [])].join(" ");
 }
 
-const cellOf = (entry, columns) => ({ row: Math.floor(entry / columns) + 1, column: (entry % columns) + 1 });
+const cellOf = (entry, columns, countedFrom) =>
+  ({ row: Math.floor(entry / columns) + countedFrom, column: (entry % columns) + countedFrom });
 
-function whichEntries({ rows, columns }, entries) {
+function whichEntries({ rows, columns, countedFrom }, entries) {
   if (rows * columns === 1 || !entries.length) return "";
   if (entries.length === rows * columns) return said(WORDS.allWrong);
   if (rows === 1 || columns === 1) {
-    const listed = entries.map((entry) => entry + 1).join(", ");
+    const listed = entries.map((entry) => entry + countedFrom).join(", ");
     return entries.length > 1 ? said(WORDS.someWrong, { entries: listed }) : said(WORDS.entryWrong, { entry: listed });
   }
-  const cells = entries.map((entry) => cellOf(entry, columns));
+  const cells = entries.map((entry) => cellOf(entry, columns, countedFrom));
   if (cells.length === 1) return said(WORDS.cellWrong, cells[0]);
   return said(WORDS.someWrong, { entries: cells.map((cell) => said(WORDS.cell, cell)).join(WORDS.semicolon) });
 }

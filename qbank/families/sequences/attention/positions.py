@@ -135,8 +135,8 @@ class PositionalEncoding(Calculation[PositionPlan, Position]):
     def parts(self, problem: Position, kind: AnswerKind, notation: Notation) -> tuple[Part, ...]:
         if problem.entry is None:
             parts = [
-                Part("angles", r"\boldsymbol{\omega}", _("the angles"), share=3),
-                Part("encoding", r"\mathbf{p}", _("the encoding"), share=2),
+                Part("angles", r"\boldsymbol{\omega}", _("the angles"), share=3, counted_from=0),
+                Part("encoding", r"\mathbf{p}", _("the encoding"), share=2, counted_from=0),
             ]
         else:
             parts = [
@@ -144,7 +144,7 @@ class PositionalEncoding(Calculation[PositionPlan, Position]):
                 Part("encoding", f"p_{{{problem.entry}}}", _("the entry")),
             ]
         if problem.embedding:
-            parts.append(Part("input", r"\mathbf{u}", _("the model's input")))
+            parts.append(Part("input", r"\mathbf{u}", _("the model's input"), counted_from=0))
         return tuple(parts[-1:] if kind == "choice" else parts)
 
     def wording(self, problem: Position, values: Values, notation: Notation) -> Wording:
