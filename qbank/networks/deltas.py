@@ -4,11 +4,12 @@ from collections.abc import Callable
 from decimal import Decimal
 from functools import lru_cache
 
-from qbank.core.numbers import ZERO
-from qbank.maths.arrays import Array, each
+from qbank.content.language import _
+from qbank.core.numbers import ZERO, plain
+from qbank.maths.arrays import Array, array, each
 from qbank.maths.notation import Notation, symbol
 from qbank.maths.terms import dot
-from qbank.maths.work import Mistake, Work, declared
+from qbank.maths.work import Mistake, Values, Work, declared
 from qbank.networks import losses, squared_errors
 from qbank.networks.activations import ACTIVATIONS, bends, derivative_formula
 from qbank.networks.cross_entropies import CROSS_ENTROPIES, cancels
@@ -193,6 +194,18 @@ def slope_formulas(problem: Problem, notation: Notation) -> list[str]:
     slopes = [derivative_formula(layer, notation) for layer in problem.layers]
     marked = [tex.replace("f'(", f"(f^{{[{n}]}})'(", 1) for n, tex in enumerate(slopes, 1)]
     return marked if len(set(slopes)) > 1 else slopes
+
+
+def corner_slopes(problem: Problem, values: Values) -> list[str]:
+    """A sentence for each corner that some z lies on, since courses differ on the slope there."""
+    sentences = []
+    for number, layer in enumerate(problem.layers, 1):
+        f = ACTIVATIONS[layer.activation]
+        for z in (corner for corner in f.corners if corner in values[f"z[{number}]"]):
+            at = array([Decimal(z)])
+            (slope,) = f.derivative(at, f.value(at, layer), layer)
+            sentences.append(_(f.at_corner, z=z, slope=plain(slope)))
+    return list(dict.fromkeys(sentences))
 
 
 def delta_formulas(problem: Problem, notation: Notation) -> tuple[str, ...]:

@@ -20,7 +20,7 @@ from qbank.maths.work import Values, Work
 from qbank.networks import settings as shared
 from qbank.networks.activations import ACTIVATIONS
 from qbank.networks.calculation import NetworkCalculation
-from qbank.networks.deltas import SLOPE_OF_Z, delta_formulas
+from qbank.networks.deltas import SLOPE_OF_Z, corner_slopes, delta_formulas
 from qbank.networks.dense import NetworkPlan, draw_network
 from qbank.networks.descent import layer_parts
 from qbank.networks.forward import forward
@@ -224,7 +224,7 @@ def _target(activation: str, outputs: int, rng: Generator) -> Vector:
 
 
 def extended(
-    forward: Wording, problem: Problem, why: str, rules: Sequence[str], cue: str, notation: Notation
+    forward: Wording, problem: Problem, results: Values, why: str, rules: Sequence[str], cue: str, notation: Notation
 ) -> Wording:
     """The forward pass's wording, with the loss and the backward pass. `rules` follow those of the output's delta."""
     (opening, numbers), names = forward.stem, names_of(problem, len(problem.layers), notation)
@@ -233,6 +233,7 @@ def extended(
     task = [
         _("With the target $%(y)s$, the loss is %(loss)s, $%(formula)s$.", y=names.y_vector, loss=title, formula=loss),
         notation.say(r"Write $\delta$ for $\partial <L> / \partial <z>$."),
+        *corner_slopes(problem, results),
     ]
     values = [*numbers.formulas, f"{names.y_vector} = {row_tex(problem.target)}"]
     formulas = [loss, *delta_formulas(problem, notation), *rules]

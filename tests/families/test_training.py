@@ -300,3 +300,23 @@ def test_an_option_that_no_key_could_be_is_not_believable():
     neuron = logits([1], "sigmoid", [0], "half_squared")
     found = [believable("gradient", neuron, **{"dz[1]": delta}) for delta in ("0.004", "0.14", "0.2")]
     assert found == [False, True, False]
+
+
+@pytest.mark.parametrize("kind", ["gradient", "backprop", "output"])
+@pytest.mark.parametrize(
+    ("activation", "z", "said", "slope"),
+    [
+        ("relu", 0, "The slope of a ReLU at 0 is taken to be 0.", 0),
+        ("leaky_relu", 0, "The slope of a leaky ReLU at 0 is taken to be $0.1$.", 0.1),
+        ("satlin", 0, "The slope of satlin at 0 is taken to be 0.", 0),
+        ("satlin", 1, "The slope of satlin at 1 is taken to be 0.", 0),
+        *(("relu", 1, "", 1), ("satlin", 0.5, "", 1), ("linear", 0, "", 1)),
+    ],
+)
+def test_the_slope_at_a_corner_is_stated_just_where_it_is_used(kind, activation, z, said, slope):
+    layers = [layer([[1]], [z - 2], activation), layer([[1]], [0], "linear")][: 1 + (kind == "backprop")]
+    asked = {"family": "gradient", "of": "output"} if kind == "output" else {"target": [z - 1], "loss": "half_squared"}
+    problem = {"x": [2], "layers": layers} | asked
+    stem = " ".join(getattr(block, "text", "") for block in solve(problem).question.stem)
+    assert said in stem and stem.count("The slope of") == bool(said)
+    assert values_of(problem)["dz[1]"] == [slope]

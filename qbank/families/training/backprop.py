@@ -160,7 +160,7 @@ class Backprop(Training):
             why.insert(0, _("A hidden neuron's delta gathers the deltas that it feeds, each through its weight."))
         cue = notation.cue("Values go forward and deltas come back, through the old weights. Update last.")
         forward = (network if deep else layer).FAMILY.wording(problem, values, notation)
-        wording = extended(forward, problem, " ".join(why), rules, cue, notation)
+        wording = extended(forward, problem, values, " ".join(why), rules, cue, notation)
         # The blanks name each part, and there are too many for one sentence to.
         ask = [_("Work forward to the loss, then back to each layer's deltas and gradients.")]
         if problem.lr is not None:

@@ -31,6 +31,8 @@ class Activation(ABC):
     high: int | None = None
     smooth = False  # it needs a calculator, and saturates
     discrete = False  # its output is a class
+    corners: tuple[int, ...] = ()  # each z at which its slope jumps
+    at_corner = ""  # a sentence that gives the `%(slope)s` taken at such a `%(z)s`
 
     @property
     def off(self) -> Decimal:

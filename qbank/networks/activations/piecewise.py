@@ -103,6 +103,7 @@ class ReLU(Activation):
     derivative_formula = "f'(<z>) = " + _cases("1 & <if> <z> > 0", "0 & <otherwise>")
     confused_with = ("leaky_relu", "sigmoid", "step", "satlin")
     low = 0
+    corners, at_corner = (0,), N_("The slope of a ReLU at 0 is taken to be 0.")
 
     def value(self, z: Array, layer: Layer) -> Array:
         return each(lambda z: maximum(ZERO, z), z)
@@ -125,6 +126,7 @@ class LeakyReLU(Activation):
     cue = N_("Leaky ReLU: positives pass, negatives shrink.")
     formula = "f(<z>) = " + _cases(r"<z> & <if> <z> \ge 0", r"<alpha>\,<z> & <if> <z> < 0")
     derivative_formula = "f'(<z>) = " + _cases("1 & <if> <z> > 0", "<alpha> & <otherwise>")
+    corners, at_corner = (0,), N_("The slope of a leaky ReLU at 0 is taken to be $%(slope)s$.")
 
     def value(self, z: Array, layer: Layer) -> Array:
         return each(lambda z: z if z >= 0 else slope(layer) * z, z)
@@ -159,6 +161,7 @@ class Satlin(Activation):
     derivative_formula = "f'(<z>) = " + _cases("1 & <if> 0 < <z> < 1", "0 & <otherwise>")
     confused_with = ("relu", "step", "sigmoid")
     low, high = 0, 1
+    corners, at_corner = (0, 1), N_("The slope of satlin at %(z)s is taken to be 0.")
 
     def value(self, z: Array, layer: Layer) -> Array:
         return minimum(1, maximum(0, z))

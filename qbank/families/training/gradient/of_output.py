@@ -198,7 +198,8 @@ class OutputGradient(Named[NetworkPlan, Chain]):
             )
             numbers = wording.network_numbers(network, notation)
             chain = rf"f'({second.z[0]}) \cdot {second.w[0][0]} \cdot f'({first.z[0]})"
-        stem = Paragraph(f"{task} {_('There is no loss: differentiate the output itself.')}"), numbers
+        said = task, _("There is no loss: differentiate the output itself."), *deltas.corner_slopes(network, values)
+        stem = Paragraph(" ".join(said)), numbers
         rules = (
             *dict.fromkeys(deltas.slope_formulas(network, notation)),
             f"{by_z} = {chain}",

@@ -87,4 +87,4 @@ class OneStep(Training):
         cue = notation.cue(
             "Output minus target gives the delta its sign; delta times input is the gradient; step against it."
         )
-        return extended(neuron.FAMILY.wording(problem, values, notation), problem, why, rules, cue, notation)
+        return extended(neuron.FAMILY.wording(problem, values, notation), problem, values, why, rules, cue, notation)
