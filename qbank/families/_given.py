@@ -6,7 +6,7 @@ from typing import Any
 
 from qbank.core.errors import QbankError, at
 from qbank.core.numbers import ARITHMETIC
-from qbank.core.reading import convert, slug
+from qbank.core.reading import slug
 from qbank.families import family_named
 from qbank.questions.calculation import Calculation
 from qbank.questions.network import Problem
@@ -23,7 +23,7 @@ def given_problem(data: Any, where: str = "") -> tuple[Calculation[Any, Any], An
         named = [str(value) for key, value in data.items() if slug(str(key)) == "family"]
         data = {str(key): value for key, value in data.items() if slug(str(key)) != "family"}
         solver = _solver(slug(named[0]) if named else "", {slug(key): value for key, value in data.items()})
-        return solver, solver.checked(convert(data, solver.problem_type))
+        return solver, solver.checked(solver.read(data))
 
 
 def _solver(named: str, data: dict[str, Any]) -> Calculation[Any, Any]:

@@ -19,6 +19,7 @@ from qbank.content.text import counted
 from qbank.core import limits
 from qbank.core.errors import QbankError
 from qbank.core.numbers import ARITHMETIC, all_rounded
+from qbank.core.reading import convert
 from qbank.maths.notation import Conventions, Notation, notation
 from qbank.maths.work import Mistake, Values, Work, declared
 from qbank.questions.choice import apart, choose
@@ -73,6 +74,10 @@ class Calculation(Family[PlanT], Generic[PlanT, ProblemT]):
 
     @abstractmethod
     def wording(self, problem: ProblemT, values: Values, notation: Notation) -> Wording: ...
+
+    def read(self, data: Mapping[str, Any]) -> ProblemT:
+        """The data of a problem file, not yet checked. A plain list stands for a matrix of one row."""
+        return convert(data, self.problem_type)
 
     def checked(self, problem: ProblemT) -> ProblemT:
         """A problem that a user typed, ready to solve. Raise `QbankError` if it makes no sense."""

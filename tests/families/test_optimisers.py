@@ -147,6 +147,8 @@ def test_a_typed_problem_is_right(problem, course):
         (COSINE | {"k": 1}, "needs just period"),
         (BATCH | {"x": [3, 3], "epsilon": 0}, "a variance is 0"),
         (BATCH | {"gamma": [1, 2]}, "one for each feature"),
+        (BATCH | {"x": [[1, 2, 3]]}, "a row for each example, and batch normalisation needs two or more"),
+        (BATCH | {"x": [[1], [2], [3]], "over": "layer"}, "needs two or more values"),
         (RUNNING | {"momentum": 0.1}, "something to update with"),
         (L2 | {"gradient": 1, "lr": 0.1}, "needs 3"),
         (DROPOUT | {"mask": [1, 2, 0]}, "only 1"),

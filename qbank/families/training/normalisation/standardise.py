@@ -1,5 +1,6 @@
 """Normalising with the data's own statistics: each feature over a batch, or each example over a layer."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, Literal
@@ -15,6 +16,7 @@ from qbank.content.text import matrix_tex, row_tex
 from qbank.core import limits
 from qbank.core.errors import QbankError
 from qbank.core.numbers import ONE, Matrix, Vector
+from qbank.core.reading import slug
 from qbank.families import _checks as check
 from qbank.families._course import FollowsCourse
 from qbank.families._symbols import entries, whole
@@ -196,11 +198,23 @@ class Standardisation(FollowsCourse[Plan, Activations]):
         stem = (Paragraph(" ".join(sentences)), Equations(scaling.RULE), given)
         return Wording(stem, (given,), (Equations((*statistics, *scaling.RULE)),), cue)
 
+    def read(self, data: Mapping[str, Any]) -> Activations:
+        """One example is no batch, so there a plain list is one feature."""
+        problem = super().read(data)
+        x = next(value for key, value in data.items() if slug(key) == "x")
+        is_plain = isinstance(x, list | tuple) and not any(isinstance(row, list | tuple) for row in x)
+        return (
+            replace(problem, x=tuple(zip(*problem.x, strict=True))) if is_plain and problem.over == "batch" else problem
+        )
+
     def checked(self, problem: Activations) -> Activations:
         x = problem.x
-        if problem.over == "batch" and len(x) == 1:  # one example is no batch, so a plain list is one feature
-            x = tuple((value,) for value in x[0])
         rows, features = check.shape("x", x)
+        if problem.over == "batch" and rows == 1:
+            raise QbankError(
+                "x has a row for each example, and batch normalisation needs two or more. For one feature, "
+                'give a plain list like x = [1, 2, 3]. To normalise one example, give over = "layer".'
+            )
         groups = list(zip(*x, strict=True)) if problem.over == "batch" else x
         if len(groups[0]) < 2:
             raise QbankError(f"{problem.over} normalisation needs two or more values to take a variance of.")
@@ -210,4 +224,4 @@ class Standardisation(FollowsCourse[Plan, Activations]):
             limits.within("the row of entry", problem.entry[0], 1, rows)
             limits.within("the column of entry", problem.entry[1], 1, features)
         gamma = check.one_each("gamma", problem.gamma, features, "feature", ONE)
-        return replace(problem, x=x, gamma=gamma, beta=check.one_each("beta", problem.beta, features, "feature"))
+        return replace(problem, gamma=gamma, beta=check.one_each("beta", problem.beta, features, "feature"))
