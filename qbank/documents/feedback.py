@@ -14,6 +14,7 @@ from qbank.documents.solutions import solution_blocks
 from qbank.exams.record import Record
 from qbank.marking.revision import Practice
 from qbank.marking.scripts import Answer, Marked, Script, shown_mark
+from qbank.marking.typed import with_fractions
 from qbank.marking.verdict import explanation, tick_remarks
 from qbank.questions.answers import answer_words, key_words
 from qbank.questions.fields import is_hand_marked
@@ -86,7 +87,10 @@ def _rows(marked: Marked) -> Iterator[tuple[str, ...]]:
 
 def _written(question: Question, answer: Answer, brief: bool = False) -> str:
     part, values = answer.field.part, answer.cell.values
-    if part and not values and any(each is not None for each in answer.boxes):
+    in_part = not values and any(each is not None for each in answer.boxes)
+    if (values or in_part) and (written := with_fractions(answer.cell.typed, answer.field)):
+        return written
+    if part and in_part:
         entries = [r"\text{?}" if each is None else plain(each) for each in answer.boxes]
         if part.columns and len(entries) == answer.field.size:
             return f"${part.symbol} = {bracketed(answer.field.in_rows(entries))}$"

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from qbank.content.blocks import Paragraph
 from qbank.content.language import language
-from qbank.content.text import counted
+from qbank.content.text import counted, literal
 from qbank.core import limits
 from qbank.core.errors import QbankError, unknown
 from qbank.core.numbers import ARITHMETIC, Vector, narrow, read_number, rounded, trimmed, with_exponents
@@ -85,13 +85,20 @@ def read_answer(typed: str, question: Question, part: Part) -> Vector:
         if grouped and (grouped[1] not in ".," or not text[:-4].isdigit() or key[0] > 30 * int(text[:-4])):
             text = text.replace(grouped[1], "")
         return (_entry(text, question, part),)
-    each_labelled = text.count("=") + text.count("≈") == len(key)
-    text = _bare(_LABEL.sub(" ", text) if each_labelled else _after_equals(text))
+    text = _bare(_unlabelled(text, len(key)))
     # A comma with no space after it is a decimal comma, if the entries are then the right number.
     cells = _split(_BY.sub(" ", text) if part.whole else text, len(key), (_BETWEEN, _BETWEEN_OR_COMMA))
     if not cells:
         raise QbankError(f"'{typed.strip()[:40]}' is not {counted(len(key), 'number')}. Separate them with spaces.")
     return tuple([_entry(cell, question, part) for cell in cells])
+
+
+def with_fractions(typed: str, field: AnswerField) -> str:
+    """Numbers as they were written, as text with maths. Empty unless one is a fraction, which decimals would spoil."""
+    if not field.part or field.kind != "numbers":
+        return ""
+    written = " ".join(_unlabelled(" ".join(typed.split()), field.size).split()).replace("-", "−")
+    return f"${field.part.symbol} =$ {literal(written)}" if "/" in written else ""
 
 
 def split_parts(typed: str, question: Question) -> list[str]:
@@ -123,6 +130,11 @@ def _tidied(typed: str) -> str:
     if len(typed) > LONGEST_ANSWER:
         raise QbankError(f"an answer can have at most {LONGEST_ANSWER:,} characters.")
     return with_exponents(" ".join(narrow(typed).split()).removeprefix("'"))
+
+
+def _unlabelled(text: str, entries: int) -> str:
+    each_labelled = text.count("=") + text.count("≈") == entries > 1
+    return _LABEL.sub(" ", text) if each_labelled else _after_equals(text)
 
 
 def _after_equals(text: str) -> str:

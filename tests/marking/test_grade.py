@@ -219,6 +219,16 @@ def test_no_name_in_the_responses_holds_up_the_feedback(tmp_path, engine):
     assert [f"{mark} / 8" in pdf_text(path) for mark, path in enumerate(grading.feedback, 1)] == [True] * 3
 
 
+@needs("pdftotext")
+@pytest.mark.parametrize("engine", ENGINES)
+def test_feedback_keeps_a_fraction_as_it_was_written(tmp_path, engine):
+    small_exam(tmp_path, [None])
+    table = "student,1,2a,2b,3\nann,,$\\bad#{ = -2/3,200/3%,0"
+    (path,) = grade(tmp_path, responses(tmp_path, table), engine=engine).feedback
+    text = "".join(pdf_text(path).split())
+    assert text.count("=−2/3") == text.count("=200/3%") == 2 and "6666" not in text
+
+
 def test_the_blank_table_of_a_built_exam_can_be_filled_in_and_graded(tmp_path):
     (tmp_path / "exam.toml").write_text("seed = 1\n" + MIXED, encoding="utf-8")
     (tmp_path / "roster.csv").write_text("id,name\n0041,Zoë\n0042,Seán", encoding="utf-8")

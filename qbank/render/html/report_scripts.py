@@ -14,6 +14,7 @@ from qbank.marking.items import ExamItem
 from qbank.marking.results import Results
 from qbank.marking.scripts import Answer, Marked, Script, shown_mark
 from qbank.marking.tallies import counted_as, identity
+from qbank.marking.typed import with_fractions
 from qbank.maths.work import Mistake
 from qbank.questions.answers import answer_words
 from qbank.questions.fields import AnswerField
@@ -48,7 +49,7 @@ def given(question: Question, answer: Answer) -> str:
     """What the student answered, as text with maths."""
     if answer.field.kind == "mark":
         return f"written, and given {_marks(sum(answer.cell.values, ZERO), answer.field.marks)}"
-    return answer_words(question, answer.field, answer.cell.values)
+    return with_fractions(answer.cell.typed, answer.field) or answer_words(question, answer.field, answer.cell.values)
 
 
 def key(question: Question, answer: Answer) -> str:
