@@ -21,11 +21,13 @@ LONGEST_ANSWER = 10_000  # characters: room for a 20 × 20 matrix
 _LETTER = re.compile(r"(?:option )?[(\[]? ?([a-z]) ?[)\].]?", re.IGNORECASE)
 _LABEL = re.compile(r"(?:new )?[^\s=≈,;]{1,30} ?[=≈]|(?<![^\s,;])\(?[a-z]\)")  # `a1 =` or `(b)`
 _BRACKETS = re.compile(r"[\[\](){}]")
-_THOUSANDS = re.compile(r"[1-9]\d{0,2}([,. '])(?:\d{2,3}\1)*\d{3}")  # 12,345 and 1,23,456
+# 12,345 and 1,23,456 and -1,234.5
+_THOUSANDS = re.compile(r"[-+−–]? ?([1-9]\d{0,2})([,. '])((?:\d{2,3}\2)*\d{3}(?:(?!\2)[.,]\d+)?)")
 _BY = re.compile(r"(?<=\d) ?(?:[x×*]|by) ?(?=\d)", re.IGNORECASE)  # a shape, 4 × 3
 _GAP_IN_NUMBER = re.compile(r"(?<=[-+−–/]) | (?=[/%])")
 _PER_CENT = re.compile(r"%|\b(?:per ?cent|prozent|por ?ci?ent|pour ?cent)", re.IGNORECASE)
 _WITH_COMMAS = re.compile(r"(?<![\d.])(?<!\d,)\d++(?>(?:,\d++)+)(?!\.)")
+_KEPT_COMMA = "\n"  # stands for a decimal comma while entries are parted; tidied text has none
 _BETWEEN = r" ?[;|] ?| ?, | "
 _BETWEEN_OR_COMMA = r"[ ,;|]+"
 
@@ -45,9 +47,23 @@ def percentage(question: Question, part: Part) -> Decimal | None:
     return key if (not others or abs(key) > 1) and any(map(_PER_CENT.search, words)) else None
 
 
-def _entry(text: str, question: Question, part: Part) -> Decimal:
+def _ungrouped(text: str, key: Decimal, is_count: bool) -> str:
+    """25,667 could be a decimal or thousands: it is whichever is nearer the key in size, right or wrong.
+
+    Only in a count, which is a lone whole number with no sign, can the language's own decimal sign part thousands.
+    """
+    if not (grouped := _THOUSANDS.fullmatch(text)):
+        return text
+    first, separator, rest = grouped.groups()
+    if not (is_count and text[0].isdigit()) and separator == ("," if language().decimal_comma else "."):
+        return text
+    is_decimal = separator in ".," and len(rest) == 3 and abs(key) <= 30 * int(first)
+    return text if is_decimal else text.replace(separator, "")
+
+
+def _entry(text: str, key: Decimal, question: Question, part: Part) -> Decimal:
     """75% is 0.75, but is 75 where that is nearer a key which may be in per cent."""
-    value = _number(text)
+    value = _number(_ungrouped(text, key, part.whole and len(question.answer[part.name]) == 1))
     if text.endswith("%") and (per_cent := percentage(question, part)) and abs(per_cent) > 10 * abs(value):
         return read_number(text[:-1])
     return value
@@ -79,18 +95,13 @@ def read_answer(typed: str, question: Question, part: Part) -> Vector:
             raise unknown("answer", text, part.names)
         return (Decimal(names.index(slug(text))),)
     if len(key) == 1:
-        text = _bare(_after_equals(text))
-        # 25.667 could be a decimal or thousands: it is whichever is nearer the key in size.
-        grouped = _THOUSANDS.fullmatch(text) if part.whole else None
-        if grouped and (grouped[1] not in ".," or not text[:-4].isdigit() or key[0] > 30 * int(text[:-4])):
-            text = text.replace(grouped[1], "")
-        return (_entry(text, question, part),)
+        return (_entry(_bare(_after_equals(text)), key[0], question, part),)
     text = _bare(_unlabelled(text, len(key)))
     # A comma with no space after it is a decimal comma, if the entries are then the right number.
     cells = _split(_BY.sub(" ", text) if part.whole else text, len(key), (_BETWEEN, _BETWEEN_OR_COMMA))
     if not cells:
         raise QbankError(f"'{typed.strip()[:40]}' is not {counted(len(key), 'number')}. Separate them with spaces.")
-    return tuple([_entry(cell, question, part) for cell in cells])
+    return tuple([_entry(cell, right, question, part) for cell, right in zip(cells, key, strict=True)])
 
 
 def with_fractions(typed: str, field: AnswerField) -> str:
@@ -153,5 +164,6 @@ def _split(text: str, count: int, separators: Sequence[str]) -> list[str]:
         return []  # 1 ,5 could end in 5 or in 0.5
     text = _GAP_IN_NUMBER.sub("", text)
     if language().decimal_comma:  # then 0,5 is never two entries, though 0.5,1 is
-        text = _WITH_COMMAS.sub(lambda digits: digits[0].replace(",", "."), text)
-    return next((cells for each in separators if len(cells := re.split(each, text)) == count), [])
+        text = _WITH_COMMAS.sub(lambda digits: digits[0].replace(",", _KEPT_COMMA), text)
+    cells = next((cells for each in separators if len(cells := re.split(each, text)) == count), [])
+    return [cell.replace(_KEPT_COMMA, ",") for cell in cells]

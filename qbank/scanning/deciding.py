@@ -1,10 +1,12 @@
 """What goes in each cell of a script: an answer, or a doubt for a person to settle."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
+from qbank.content.language import speaking
 from qbank.content.text import listed
 from qbank.core.errors import QbankError
 from qbank.core.numbers import Vector, rounded
@@ -113,6 +115,9 @@ def checked(decisions: Mapping[str, Proposal], paper: Paper, conventions: Conven
         for field in fields:
             if field.part and (text := decisions[field.id].text):
                 try:
+                    with speaking(conventions.spoken):
+                        text = _never_thousands(text, question, field)
+                    result[field.id] = replace(decisions[field.id], text=text)
                     given[field.part.name] = read_cell(text, question, field).values
                 except QbankError as error:
                     result[field.id] = replace(decisions[field.id], doubt=str(error))
@@ -124,10 +129,16 @@ def checked(decisions: Mapping[str, Proposal], paper: Paper, conventions: Conven
             if not known and (
                 field.part is question.parts[0] or credits(question, given, conventions)[field.part.name] == "wrong"
             ):
-                result[field.id] = replace(decisions[field.id], doubt=UNEXPECTED)
+                result[field.id] = replace(result[field.id], doubt=UNEXPECTED)
             elif _could_be_another(decisions[field.id], given[field.part.name], question, field):
-                result[field.id] = replace(decisions[field.id], doubt=AMBIGUOUS)
+                result[field.id] = replace(result[field.id], doubt=AMBIGUOUS)
     return result
+
+
+def _never_thousands(text: str, question: Question, field: AnswerField) -> str:
+    """A sheet's point is a decimal one, so 1.234 gets a fourth place where grading would take it for 1234."""
+    longer = re.sub(r"\.\d{3}\b", r"\g<0>0", text)
+    return text if read_cell(text, question, field).values == read_cell(longer, question, field).values else longer
 
 
 def _is_borne_out(slip: Slip, question: Question, part: Part, given: Mapping[str, Vector]) -> bool:

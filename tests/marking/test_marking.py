@@ -11,7 +11,9 @@ from sittings import posed, typed_parts
 from support import ROOT, drawn
 
 from qbank.bank import load_bank
+from qbank.content.language import speaking
 from qbank.core.errors import QbankError
+from qbank.exams.record import Paper
 from qbank.exams.sheet import draw_question
 from qbank.exams.showing import question_showing
 from qbank.families import family_named, family_names
@@ -25,6 +27,7 @@ from qbank.maths.notation import Conventions
 from qbank.questions.fields import fields_of
 from qbank.questions.question import Part
 from qbank.questions.spec import Spec
+from qbank.scanning.deciding import Proposal, checked
 
 NEURON, CHOICE = posed(), posed(answer="choice")
 LAYER = posed("softmax", W=((0.5, -0.2), (0.3, 0.9)), b=(0.1, -0.4))
@@ -121,12 +124,44 @@ def test_a_vector_as_people_type_it(typed):
         ("112.000", "112", "112"),
         ("25.667", "25", "25.667"),
         ("1,234", "900", "1234"),
+        ("-2.000", "900", "-2"),
+        ("2.000 2,000", "900 900", "2 2000"),
         *[(typed, "4 3", "4 3") for typed in ("4x3", "4 × 3", "4*3", "4 by 3", "(4,3)", "4X3")],
     ],
 )
 def test_counts_and_shapes(typed, key, read):
     part = Part("n", "n", "the count", whole=True)
     assert read_answer(typed, replace(NEURON, answer={"n": numbers(key)}), part) == numbers(read)
+
+
+@pytest.mark.parametrize(
+    ("language", "typed", "key", "read"),
+    [
+        *[("en", typed, "11520", "11520") for typed in ("11,520", "11 520", "B = 11,520.0")],
+        ("en", "−11,520", "-11520", "-11520"),
+        ("en", "11.520", "11520", "11.52"),
+        ("en", "11,520", "11.52", "11.52"),
+        ("en", "11,520", "400", "11520"),  # by its size, though neither is right
+        ("en", "0,520", "520", "0.52"),
+        ("en", "[11,520, -1,250]", "11520 -1.25", "11520 -1.25"),
+        ("en", "11,520", "11520 3", "11 520"),
+        ("de", "11.520", "11520", "11520"),
+        ("de", "11.520,5", "11520", "11520.5"),
+        ("de", "11.520", "11.52", "11.52"),
+        ("de", "11,520", "11520", "11.52"),
+        ("de", "11,520; 11.520", "11520 11520", "11.52 11520"),
+    ],
+)
+def test_thousands_in_a_part_that_is_no_count(language, typed, key, read):
+    with speaking(Conventions(language=language).spoken):
+        assert read_answer(typed, replace(NEURON, answer={"B": numbers(key)}), Part("B", "B", "")) == numbers(read)
+
+
+@pytest.mark.parametrize(("written", "cell"), [("1.234", "1.2340"), ("999.125", "999.125")])
+def test_a_point_scanned_from_a_sheet_never_parts_thousands(written, cell):
+    question = replace(NEURON, parts=NEURON.parts[:1], answer={"z[1]": numbers("1234")}, slips=())
+    proposals = checked({"1": Proposal(written)}, Paper("1", None, (question,)), Conventions(language="de"))
+    assert proposals["1"].text == cell
 
 
 @pytest.mark.parametrize("typed", ["0.9; 0.711", "0,9 0,711", "0.9,0.711", "z = 0.9, a ≈ 0.711", "(a) .9 (b) .711"])

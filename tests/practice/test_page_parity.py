@@ -81,10 +81,10 @@ def typed_answers(question, part, rng):
 def python_verdict(prompt, texts, html):
     question, part = prompt.question, prompt.part
     # Each box holds one number.
-    single = question if len(texts) == 1 else msgspec.structs.replace(question, answer={part.name: (Decimal(0),)})
-    box = part if len(texts) == 1 else msgspec.structs.replace(part, whole=False)
+    boxes = [msgspec.structs.replace(question, answer={part.name: (key,)}) for key in question.answer[part.name]]
+    entry = part if len(texts) == 1 else msgspec.structs.replace(part, whole=False)
     try:
-        values = tuple(read_answer(text, single, box)[0] for text in texts)
+        values = tuple(read_answer(text, box, entry)[0] for text, box in zip(texts, boxes, strict=True))
     except QbankError:
         return "unreadable"
     verdict = prompt.judge(part, values)
@@ -108,7 +108,7 @@ def test_the_script_gives_pythons_verdicts(tab, everything):
     verdicts = tab.visit(everything).js(
         """JSON.stringify(JSON.parse(arguments[0]).map(([number, index, texts]) => {
             const prompt = DATA.questions[number].prompts[index];
-            const values = texts.map((each) => readNumber(each, prompt));
+            const values = texts.map((each, entry) => readNumber(each, prompt, entry));
             return values.includes(null) ? "unreadable" : judge(prompt, values).diagnosis ?? "right";
         }))""",
         json.dumps(cases),
@@ -152,9 +152,18 @@ def test_the_script_follows_a_carried_error_as_the_solver_does(tab, everything):
 
 
 def test_the_script_takes_a_per_cent_sign_for_the_unit_of_a_key_in_per_cent(tab, neurons):
-    read = "String(readNumber('75 %', { count: null, percentage: arguments[0] }) * 100n / ONE)"
+    read = "String(readNumber('75 %', { percentage: arguments[0] }) * 100n / ONE)"
     tab.visit(neurons)
     assert [tab.js(read, key) for key in ("75", "0.75", "0", None)] == ["7500", "75", "75", "75"]
+
+
+def test_the_script_reads_thousands_by_each_entrys_key_and_the_language(tab, neurons):
+    read = """(WORDS.decimalSign = arguments[0], arguments[1].map((typed) =>
+        [0, 1].map((entry) => String(readNumber(typed, { ranges: "11:12 -11520:-11520" }, entry) * 100n / ONE))))"""
+    typed = ["-11,520", "11.520", "11,520.5"]
+    tab.visit(neurons)
+    assert tab.js(read, ".", typed) == [["-1152", "-1152000"], ["1152", "1152"], ["1152050", "1152050"]]
+    assert tab.js(read, ",", typed[:2]) == [["-1152", "-1152"], ["1152", "1152000"]]
 
 
 def test_the_script_follows_pythons_rules_of_progress(tab, neurons):

@@ -204,7 +204,6 @@ class _Packer:
             "whole": part.whole,
             "rounded": part.rounded,
             "fewPlaces": self.text(too_few_places(question.places)),
-            "count": key[0] if part.whole and len(key) == 1 else None,
             "percentage": percentage(question, part),
             "ranges": ranges(key, field.tolerances),
             "conditions": [

@@ -12,6 +12,7 @@ from qbank.questions.question import DIFFICULTIES, level_name
 def page_words() -> dict[str, Any]:
     return {
         "semicolon": language().semicolon,
+        "decimalSign": "," if language().decimal_comma else ".",
         "betweenEntries": "; " if language().decimal_comma else ", ",
         "question": _("Question %(number)s"),
         "revisits": _(sentences.REVISITS),

@@ -33,7 +33,7 @@ function boxes({ name, rows, columns, countedFrom }) {
 function markFields(round) {
   inputs().forEach((input, at) => {
     if (input.type === "text") {
-      input.setAttribute("aria-invalid", round.wrongEntries.includes(at) && round.read([input.value])[0] === round.tries.at(-1)[at]);
+      input.setAttribute("aria-invalid", round.wrongEntries.includes(at) && readNumber(input.value, round.prompt, at) === round.tries.at(-1)[at]);
     } else if (round.wasTried([BigInt(at) * ONE])) {
       Object.assign(input, { disabled: true, checked: false });
     }

@@ -3,7 +3,7 @@
 
 const ONE = 10n ** BigInt(RULES.decimals);
 const NUMBER = /^([+-]?)\s*(?=\.?\d)(\d*)\.?(\d*)(?:e([+-]?\d{1,9}))?$/i;
-const THOUSANDS = /^[1-9]\d{0,2}([,. '])(?:\d{2,3}\1)*\d{3}$/;
+const THOUSANDS = /^[-+−–]? ?([1-9]\d{0,2})([,. '])((?:\d{2,3}\2)*\d{3}(?:(?!\2)[.,]\d+)?)$/;
 const TIMES = " ?[xX×✕*·⋅∙] ?", EXPONENT = String.raw`[-+−–]? ?\d+`, RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻";
 const DIVIDED_THEN_TIMES = new RegExp(String.raw`/[-+−– ]*[\d.,]+${TIMES}`);
 const POWER_OF_TEN = new RegExp(
@@ -31,13 +31,20 @@ function tidied(typed) {
     `${digit ?? `${before}1`}e${swapped(bracketed ?? bare ?? raised, RAISED, "0123456789+-").replace(" ", "")}`);
 }
 
-/** A number as people type it (`.5`, `0,5`, `−0.2`, `1/2`, `5*10^-1`, `50%`, `a = 3`; `12,345` for a count), or null. */
-function readNumber(typed, { count, percentage }) {
+/** 25,667 is a decimal or thousands, whichever is nearer the key in size. Only a count is grouped by the decimal sign. */
+function ungrouped(text, { whole, rows, columns, ranges }, entry) {
+  const [grouped, first, separator, rest] = THOUSANDS.exec(text) ?? [];
+  const isCount = whole && rows * columns === 1 && /^\d/.test(text);
+  if (!grouped || (!isCount && separator === WORDS.decimalSign)) return text;
+  const isDecimal = ".,".includes(separator) && rest.length === 3 && size(keysOf(ranges)[entry].key) <= 30n * decimal(first);
+  return isDecimal ? text : text.replaceAll(separator, "");
+}
+
+/** One entry of a prompt as people type it (`.5`, `0,5`, `−0.2`, `1/2`, `5*10^-1`, `50%`, `a = 3`, `12,345`), or null. */
+function readNumber(typed, prompt, entry) {
   let text = tidied(typed).split(/[=≈]/).pop().trim().replace(/\^?T?ᵀ?$/, "")
     .replace(/[[\](){}\s]+/g, " ").replace(/^ |[ ,;]+$/g, "");
-  const grouped = count !== null && THOUSANDS.exec(text);
-  const isDecimal = /^\d+[.,]\d{3}$/.test(text) && Number(count) <= 30 * parseInt(text); // whichever is nearer the key
-  if (grouped && !isDecimal) text = text.replaceAll(grouped[1], "");
+  text = ungrouped(text, prompt, entry);
   const perCent = text.endsWith("%");
   text = text.replace(/ ?%$/, "").replace(/[−–—‐‑]/g, "-").replaceAll(",", ".");
   const fits = (value) => value !== null && size(value) < ONE * 10n ** BigInt(RULES.wholeDigits);
@@ -47,7 +54,7 @@ function readNumber(typed, { count, percentage }) {
   if (!below) return null;
   const quotient = (2n * size(above) * ONE + size(below)) / (2n * size(below));
   if (!fits(quotient)) return null;
-  const isTheUnit = percentage && 10n * size(decimal(percentage)) > quotient; // 75% for a key of 75
+  const isTheUnit = prompt.percentage && 10n * size(decimal(prompt.percentage)) > quotient; // 75% for a key of 75
   const value = perCent && !isTheUnit ? (quotient + 50n) / 100n : quotient;
   return above < 0n === below < 0n ? value : -value;
 }

@@ -74,7 +74,7 @@ class Round {
 
   /** Null for a box that cannot be read. */
   read(typed) {
-    return typed.map((each) => readNumber(each, this.prompt));
+    return typed.map((each, entry) => readNumber(each, this.prompt, entry));
   }
 
   wasTried(values) {
