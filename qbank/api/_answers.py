@@ -7,6 +7,7 @@ import numpy as np
 
 from qbank.content.language import _
 from qbank.core.errors import QbankError
+from qbank.core.numbers import never_thousands
 
 
 def as_typed(answer: Any) -> str:
@@ -26,5 +27,6 @@ def _entry(value: Any) -> str:
         # An exact key has no tolerance, so the noise of binary arithmetic must go: 0.1 + 0.2 is 0.3.
         places = 11 if isinstance(value, float) else 5
         rounded = round(float(value), places)
-        return str(int(rounded)) if rounded.is_integer() else f"{Decimal(f'{rounded:.{places + 1}g}'):f}"
-    return str(value)
+        digits = str(int(rounded)) if rounded.is_integer() else f"{Decimal(f'{rounded:.{places + 1}g}'):f}"
+        return never_thousands(digits)
+    return value if isinstance(value, str) else never_thousands(str(value))

@@ -61,6 +61,11 @@ def read_number(typed: str | int | float | Decimal) -> Decimal:
     return _in_limits(trimmed(rounded(ARITHMETIC.divide(value, denominator[0]), limits.DECIMALS)), text)
 
 
+def never_thousands(digits: str) -> str:
+    """Numbers whose point is sure to be a decimal one. 1.234 gets a fourth place, or it might be read as 1234."""
+    return re.sub(r"(?<![\d.])[1-9]\d{0,2}\.\d{3}\b", r"\g<0>0", digits)
+
+
 def _in_limits(value: Decimal, text: str) -> Decimal:
     if not value:
         return ZERO

@@ -9,6 +9,8 @@ from functools import cache, partial
 from itertools import islice
 from typing import Any
 
+from qbank.core.numbers import never_thousands
+
 _LITERAL = re.compile(r'"[^"]*"|[\\_*].')  # in a cell's format; a per cent sign here does not scale the number
 
 
@@ -53,6 +55,6 @@ def _shown(cell: Any) -> str:
         return "" if value is None else str(value)
     if "%" in _LITERAL.sub("", cell.number_format or ""):
         return f"{100 * value:.15g}%"
-    digits = f"{value:.15g}"
+    digits = never_thousands(f"{value:.15g}")
     # An id kept as a number gets its leading zeros from the cell's format.
     return digits.zfill(len(cell.number_format)) if re.fullmatch("0+", cell.number_format or "") else digits

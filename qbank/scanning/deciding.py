@@ -1,6 +1,5 @@
 """What goes in each cell of a script: an answer, or a doubt for a person to settle."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -9,7 +8,7 @@ from decimal import Decimal
 from qbank.content.language import speaking
 from qbank.content.text import listed
 from qbank.core.errors import QbankError
-from qbank.core.numbers import Vector, rounded
+from qbank.core.numbers import Vector, never_thousands, rounded
 from qbank.exams.answer_sheets import SheetPage
 from qbank.exams.record import Paper
 from qbank.marking.carried import credits
@@ -116,7 +115,7 @@ def checked(decisions: Mapping[str, Proposal], paper: Paper, conventions: Conven
             if field.part and (text := decisions[field.id].text):
                 try:
                     with speaking(conventions.spoken):
-                        text = _never_thousands(text, question, field)
+                        text = _as_decimals(text, question, field)
                     result[field.id] = replace(decisions[field.id], text=text)
                     given[field.part.name] = read_cell(text, question, field).values
                 except QbankError as error:
@@ -135,9 +134,9 @@ def checked(decisions: Mapping[str, Proposal], paper: Paper, conventions: Conven
     return result
 
 
-def _never_thousands(text: str, question: Question, field: AnswerField) -> str:
-    """A sheet's point is a decimal one, so 1.234 gets a fourth place where grading would take it for 1234."""
-    longer = re.sub(r"\.\d{3}\b", r"\g<0>0", text)
+def _as_decimals(text: str, question: Question, field: AnswerField) -> str:
+    """A sheet's point is a decimal one. The cell stays as it was written unless grading would read it otherwise."""
+    longer = never_thousands(text)
     return text if read_cell(text, question, field).values == read_cell(longer, question, field).values else longer
 
 

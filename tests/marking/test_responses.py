@@ -6,6 +6,7 @@ import time
 
 import openpyxl
 import pytest
+from exam_files import exam_file
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sittings import CLASS, graded, posed, read_rows, responses, small_exam
@@ -91,6 +92,16 @@ def workbook(folder, *sheets, formats=()):
 def test_a_cell_in_per_cent_is_read_as_it_was_typed(tmp_path, value, format, text):
     path = workbook(tmp_path, [["student", 1], [41, value]], formats={"B2": format})
     assert read_table(path, HEADINGS).rows[0].cells == ("41", text)
+
+
+@pytest.mark.parametrize(("cell", "score"), [(1234, "1"), ("1.234", "1"), (1.234, "0")])
+def test_the_point_of_a_numeric_cell_never_parts_thousands(tmp_path, cell, score):
+    bank = '[[question]]\nname = "q"\ntext = "?"\nvariables = { n = [617] }\nstep = [{ name = "y", formula = "2 * n" }]'
+    (tmp_path / "bank.toml").write_text(bank, encoding="utf-8")
+    file = exam_file(tmp_path, 'question = ["q"]', top='seed = 1\nlanguage = "de"\nbank = "bank.toml"')
+    run("exam", file, "-o", tmp_path, "--format", "json")
+    run("grade", tmp_path, workbook(tmp_path, [["student", "version", 1], [41, 1, cell]]), "--no-feedback")
+    assert read_rows(tmp_path / "grades.csv")[0]["score"] == score
 
 
 def test_a_mark_in_per_cent_is_not_taken_for_its_fraction(exam):
