@@ -1,9 +1,11 @@
 """Answers as people type them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache
+from itertools import pairwise
 
 from qbank.content.blocks import Paragraph
 from qbank.content.language import language
@@ -20,6 +22,9 @@ LONGEST_ANSWER = 10_000  # characters: room for a 20 × 20 matrix
 
 _LETTER = re.compile(r"(?:option )?[(\[]? ?([a-z]) ?[)\].]?", re.IGNORECASE)
 _LABEL = re.compile(r"(?:new )?[^\s=≈,;]{1,30} ?[=≈]|(?<![^\s,;])\(?[a-z]\)")  # `a1 =` or `(b)`
+# After a number, a name with no operator before it: `0.9, so a =`. A step of working, `2 - b =`, has one.
+_NAME = r"[^-−+*/×·^\d ,;|&→⇒.()=≈](?:[^ ,;|&→⇒.()=≈]|\([^ ()=≈]{0,30}\)){0,30}"
+ANOTHER_EQUATION = rf"(?<![A-Za-z_\d])\d+[\])%]{{0,3}}(?:(?:[ ,;|&→⇒.(]|[-=]>){{1,6}}{_NAME}){{1,4}} ?[=≈]"
 _BRACKETS = re.compile(r"[\[\](){}]")
 # 12,345 and 1,23,456 and -1,234.5
 _THOUSANDS = re.compile(r"[-+−–]? ?([1-9]\d{0,2})([,. '])((?:\d{2,3}\2)*\d{3}(?:(?!\2)[.,]\d+)?)")
@@ -94,9 +99,10 @@ def read_answer(typed: str, question: Question, part: Part) -> Vector:
         if slug(text) not in names:
             raise unknown("answer", text, part.names)
         return (Decimal(names.index(slug(text))),)
-    if len(key) == 1:
-        return (_entry(_bare(_after_equals(text)), key[0], question, part),)
+    _require_one_answer(text, len(key))
     text = _bare(_unlabelled(text, len(key)))
+    if len(key) == 1:
+        return (_entry(text, key[0], question, part),)
     # A comma with no space after it is a decimal comma, if the entries are then the right number.
     cells = _split(_BY.sub(" ", text) if part.whole else text, len(key), (_BETWEEN, _BETWEEN_OR_COMMA))
     if not cells:
@@ -143,13 +149,25 @@ def _tidied(typed: str) -> str:
     return with_exponents(" ".join(narrow(typed).split()).removeprefix("'"))
 
 
+def _require_one_answer(text: str, entries: int) -> None:
+    """Labels are dropped, so they must not be what tells one value from another."""
+    if _is_each_labelled(text, entries):
+        indices = defaultdict(list)
+        for label in _LABEL.findall(text):
+            indices[re.sub(r"[\d =≈]", "", label)].append([int(each) for each in re.findall(r"\d+", label)])
+        if any(one and one >= other for each in indices.values() for one, other in pairwise(each)):
+            raise QbankError(f"'{text[:40]}' does not have its entries in order. Give them from the first, row by row.")
+    elif (value := text.replace("≈", "=").partition("=")[2]) and re.search(ANOTHER_EQUATION, value):
+        raise QbankError(f"'{text[:40]}' gives more than one answer. Give one at a time.")
+
+
+def _is_each_labelled(text: str, entries: int) -> bool:
+    return text.count("=") + text.count("≈") == entries > 1
+
+
 def _unlabelled(text: str, entries: int) -> str:
-    each_labelled = text.count("=") + text.count("≈") == entries > 1
-    return _LABEL.sub(" ", text) if each_labelled else _after_equals(text)
-
-
-def _after_equals(text: str) -> str:
-    return text.replace("≈", "=").rpartition("=")[2]
+    """Of a chain, such as `z = 2 - 0.2 = 1.8`, its end."""
+    return _LABEL.sub(" ", text) if _is_each_labelled(text, entries) else text.replace("≈", "=").rpartition("=")[2]
 
 
 def _bare(text: str) -> str:

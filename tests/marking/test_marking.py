@@ -4,6 +4,7 @@ from decimal import Decimal
 
 import mpmath
 import pytest
+from equations import TWO_ANSWERS, WORKINGS
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
@@ -111,6 +112,29 @@ def test_the_same_spellings_within_a_vector(typed):
 )
 def test_a_vector_as_people_type_it(typed):
     assert read_answer(typed, LAYER, LAYER.parts[0]) == numbers("0.5 -2")
+
+
+@pytest.mark.parametrize("typed", WORKINGS)
+def test_working_is_read_as_its_end(typed):
+    assert read_answer(typed, NEURON, NEURON.parts[0]) == numbers("1.8")
+
+
+@pytest.mark.parametrize("typed", TWO_ANSWERS)
+def test_two_answers_are_not_read_as_the_last(typed):
+    with pytest.raises(QbankError, match="more than one answer"):
+        read_answer(typed, NEURON, NEURON.parts[0])
+
+
+@pytest.mark.parametrize(
+    ("typed", "why"),
+    [
+        *[(typed, "in order") for typed in ("z2 = -2; z1 = 0.5", "z_2=-2, z_1=0.5", "z1 = 7, z1 = 0.5")],
+        ("z = [1, 1], a = [2, 2], z = [0.5, -2]", "more than one answer"),
+    ],
+)
+def test_labels_that_do_not_agree_with_a_vector_s_order_are_refused(typed, why):
+    with pytest.raises(QbankError, match=why):
+        read_answer(typed, LAYER, LAYER.parts[0])
 
 
 @pytest.mark.parametrize(

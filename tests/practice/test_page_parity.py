@@ -11,6 +11,7 @@ from itertools import product
 import msgspec
 import pytest
 from drilling import ATTEMPTS, attempt, carried_errors, every_question
+from equations import TWO_ANSWERS, WORKINGS
 from hypothesis import given, settings
 
 from qbank.api.page import page
@@ -155,6 +156,12 @@ def test_the_script_takes_a_per_cent_sign_for_the_unit_of_a_key_in_per_cent(tab,
     read = "String(readNumber('75 %', { percentage: arguments[0] }) * 100n / ONE)"
     tab.visit(neurons)
     assert [tab.js(read, key) for key in ("75", "0.75", "0", None)] == ["7500", "75", "75", "75"]
+
+
+def test_the_script_reads_working_and_refuses_two_answers(tab, neurons):
+    read = "arguments[0].map((typed) => readNumber(typed, {}, 0)).map((value) => String(value && value * 10n / ONE))"
+    tab.visit(neurons)
+    assert tab.js(read, [*WORKINGS, *TWO_ANSWERS]) == ["18"] * len(WORKINGS) + ["null"] * len(TWO_ANSWERS)
 
 
 def test_the_script_reads_thousands_by_each_entrys_key_and_the_language(tab, neurons):

@@ -20,7 +20,7 @@ from qbank.documents.parts import field_words, illustrated_stem
 from qbank.documents.solutions import solution_blocks
 from qbank.exams.showing import one_by_one
 from qbank.marking.reworking import NEAR
-from qbank.marking.typed import percentage
+from qbank.marking.typed import ANOTHER_EQUATION, percentage
 from qbank.marking.verdict import Verdict, explanation, tick_remark
 from qbank.maths.work import Mistake
 from qbank.practice import history, progress, tutor
@@ -50,6 +50,7 @@ RULES = {
     "remembered": tutor.REMEMBERED,
     "near": NEAR,
     "lastDigit": LAST_DIGIT,
+    "anotherEquation": ANOTHER_EQUATION,
     "wholeDigits": limits.WHOLE_DIGITS,
     "decimals": limits.DECIMALS,
 }
