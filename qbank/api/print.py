@@ -72,7 +72,9 @@ def print(
             paper_size=paper_size_named(paper or record.paper_size),
             large_print=large_print or record.large_print,
         )
-        job = Job(head, list(papers), chosen, printing, not wanted, per_student or bool(wanted), progress, compact_key)
+        apart = wanted and at_home and conventions.language != record.conventions.language
+        singly, other = per_student or bool(wanted), conventions.language if apart else ""
+        job = Job(head, list(papers), chosen, printing, not wanted, singly, progress, compact_key, language=other)
         questions = sum(len(each.questions) for each in chosen)
         with working.workers(processes_for(len(chosen), questions, workers)) as pool:
             # Documents in another folder get a copy of the record, and must not be mixed with other papers there.

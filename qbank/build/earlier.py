@@ -1,5 +1,6 @@
 """What a folder holds from an earlier build, and how none of it is lost."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -23,6 +24,7 @@ SHEETS = ("answer-sheets.pdf", "answer-sheets.tex", answer_sheets.FILE_NAME)
 RESPONSES = "responses.csv"
 SCANNING = ("scanned", "desk")  # what scanning and the marking desk keep
 STUDENTS = "papers"  # the folder of a file for each student
+_WITH_LANGUAGE = re.compile(r"([^.]+)\.lang-[-a-zA-Z]+\.(?:pdf|docx|html)")
 
 
 def own_names(versions: Sequence[str], large: bool) -> dict[str, str]:
@@ -34,6 +36,10 @@ def own_names(versions: Sequence[str], large: bool) -> dict[str, str]:
 def page_names(head: Record, versions: Sequence[str]) -> dict[str, str]:
     """The same for HTML. A sheet has one paper, so that goes beside its PDF."""
     return own_names(versions, large=False) if head.exam else dict.fromkeys(versions, "questions")
+
+
+def with_language(names: dict[str, str], language: str) -> dict[str, str]:
+    return {version: f"{name}.lang-{language}" if language else name for version, name in names.items()}
 
 
 def blank_responses(papers: Sequence[Paper]) -> bytes:
@@ -124,18 +130,29 @@ class Earlier:
         names = page_names(self.record, [paper.version for paper in self.record.papers]) if self.record else {}
         return {version: name for version, name in names.items() if (self.folder / f"{name}.html").exists()}
 
+    def _in_other_languages(self) -> list[str]:
+        versions = [paper.version for paper in self.record.papers] if self.record else []
+        stems = {name for large in (False, True) for name in own_names(versions, large).values()} | {"questions"}
+        paths = (*self.folder.glob("questions.*.html"), *self.folder.glob(f"{STUDENTS}/*.*.*"))
+        names = sorted(path.relative_to(self.folder).as_posix() for path in paths)
+        return [name for name in names if (found := _WITH_LANGUAGE.fullmatch(name)) and found[1] in stems]
+
+    def documents(self, without: Collection[str] = ()) -> list[str]:
+        """The files that are there, of those that hold every paper."""
+        names = (f"{name}.{ending}" for name in (*DOCUMENTS, COMPACT_KEY) for ending in ENDINGS)
+        return [name for name in names if name not in without and (self.folder / name).exists()]
+
     def outdated_keys(self, written: Collection[str]) -> list[str]:
         """The files that would still give a key that has been corrected."""
-        names = (f"{name}.{ending}" for name in ("key", "solutions", COMPACT_KEY) for ending in ENDINGS)
-        return [name for name in names if self.rekeyed and name not in written and (self.folder / name).exists()]
+        return [name for name in self.documents(without=written) if self.rekeyed and not name.startswith("questions")]
 
     def stale(self, written: Collection[str]) -> list[str]:
         """The files to remove once there are other papers. A key left over from these would be a wrong key."""
-        names = [f"{name}.{ending}" for name in (*DOCUMENTS, COMPACT_KEY) for ending in ENDINGS]
+        names = self.documents()
         for large, ending in product((False, True), ("pdf", "docx")):
             names += [f"{name}.{ending}" for name in self.own_files(large, ending).values()]
         names += [f"{name}.html" for name in self.web_pages().values()]
-        names += self.sheet_files(ours=True)
+        names += [*self._in_other_languages(), *self.sheet_files(ours=True)]
         return [name for name in (*names, RESPONSES) if name not in written and (self.folder / name).exists()]
 
 

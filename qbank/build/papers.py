@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from qbank.build.earlier import RESPONSES, STUDENTS, Earlier, blank_responses, own_names, page_names
+from qbank.build.earlier import RESPONSES, STUDENTS, Earlier, blank_responses, own_names, page_names, with_language
 from qbank.build.folder import Destination, put, require_replaceable
 from qbank.build.printing import Printing, print_into
 from qbank.build.sheets import would_be_unreadable, write_description
@@ -50,6 +50,7 @@ class Job:
     progress: Progress | None = None
     compact_key: bool = False
     redrawn: Sequence[Paper] = ()  # the earlier papers as --redraw leaves them, which needs no --force
+    language: str = ""  # if not the folder's; it goes in the papers' names, so that no rebuild replaces them
 
 
 def processes_for(papers: int, questions: int, asked: int | None) -> int:
@@ -126,6 +127,9 @@ def build(
         notes.append(f"The record with the old keys is now in {earlier.keep_copy()}.")
     if not loss and (prints_sheets or dropped) and would_be_unreadable(folder, place):
         notes.append(f"To scan answer sheets that were printed before this build, use {earlier.keep_copy()}.")
+    has_grown = save and not loss and earlier.record and len(done) > len(earlier.record.papers)
+    if has_grown and (short := earlier.documents(without=touched)):
+        notes.append(f"The new papers are not in {listed(short)}. Add those kinds to --format to write them again.")
     notes += keep_edited(folder, touched)
     if record.exam and "docx" in job.printing.format:
         notes += advice(bool(record.sheet_plan))
@@ -154,14 +158,22 @@ def _own_files(job: Job, earlier: Earlier) -> Iterator[tuple[bool, Printing, dic
         there = earlier.own_files(large, ending) if job.together and job.printing.format != ("json",) else {}
         everyone_had = earlier.record is not None and len(there) == len(earlier.record.papers)
         everyone = everyone_had or (job.singly and ending in asked and large == job.head.large_print)
-        yield large, replace(job.printing, format=(ending,)), own_names(job.versions, large) if everyone else there
+        yield (
+            large,
+            replace(job.printing, format=(ending,)),
+            with_language(own_names(job.versions, large), job.language) if everyone else there,
+        )
 
 
 def _web_pages(job: Job, earlier: Earlier) -> dict[str, str]:
     """The papers to write as HTML, which always has a file to a paper. These too are kept up to date."""
     there = earlier.web_pages() if job.together and job.printing.format != ("json",) else {}
     everyone_had = earlier.record is not None and len(there) == len(earlier.record.papers)
-    return page_names(job.head, job.versions) if everyone_had or "html" in job.printing.format else there
+    return (
+        with_language(page_names(job.head, job.versions), job.language)
+        if everyone_had or "html" in job.printing.format
+        else there
+    )
 
 
 def _booklets(

@@ -11,7 +11,7 @@ import PIL.Image
 import pytest
 from exam_files import NEURONS, exam_file, files_in, papers_of, record_in, roster_file
 from own_questions import saved
-from support import ROOT, needs, pdf_pages, pdf_text, refusal, run
+from support import ENGINES, ROOT, needs, pdf_pages, pdf_text, refusal, run
 
 import qbank
 from qbank.build import papers as build
@@ -253,3 +253,24 @@ def test_a_long_build_shows_progress(tmp_path, monkeypatch, capsys):
     with building.progress() as show:
         qbank.exam(exam_file(tmp_path), versions=2, format="tex", output=tmp_path / "out", progress=show)
     assert capsys.readouterr().err.splitlines() == ["1 of 2 papers", "2 of 2 papers, finishing the files"]
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_paper_in_another_language_outlasts_a_rebuild_but_not_new_questions(tmp_path, engine):
+    file, folder = exam_file(tmp_path), tmp_path / "out"
+    run("exam", file, "--versions", 2, "-o", folder, "--per-student")
+    run("print", folder, "--only", 1, "--language", "fr", "--format", "pdf,html", "--engine", engine)
+    (folder / "papers/1.old.pdf").write_bytes(b"mine")
+    run("exam", file, "--versions", 3, "-o", folder)
+    assert "Un neurone" in pdf_text(folder / "papers/1.lang-fr.pdf") and "Find" in pdf_text(folder / "papers/1.pdf")
+    assert (folder / "papers/1.lang-fr.html").exists()
+    run("exam", file, "--versions", 3, "-o", folder, "--seed", 8, "--force")
+    assert sorted(path.name for path in folder.glob("papers/1.*")) == ["1.old.pdf", "1.pdf"]
+
+
+def test_files_that_lack_a_late_student_are_named(tmp_path):
+    file, folder = exam_file(tmp_path), tmp_path / "out"
+    qbank.exam(file, versions=2, output=folder, format="tex,docx")
+    assert not qbank.exam(file, versions=2, output=folder, format="tex").notes
+    (note,) = qbank.exam(file, versions=3, output=folder, format="tex").notes
+    assert note.startswith("The new papers are not in questions.docx, key.docx and solutions.docx.")
