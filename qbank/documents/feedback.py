@@ -24,7 +24,8 @@ from qbank.questions.question import Question
 def feedback_booklet(name: str, record: Record, script: Script, practice: Sequence[Practice]) -> Booklet:
     """Made from one script alone, so it can hold nothing of another student's."""
     student, title, layout = script.student, literal(record.title), Layout(record.paper_size)
-    blocks: list[Block] = [_summary(script), *(Paragraph(best_label(rule)) for rule in record.answer_any)]
+    rules = (rule for rule in script.rules if 0 < rule.count < len(rule.numbers))
+    blocks: list[Block] = [_summary(script), *(Paragraph(best_label(rule)) for rule in rules)]
     if sum(marked.score for marked in script.marked if marked.counts) < 0:
         blocks.append(Paragraph(_("Your marks add up to less than 0, but a total is never negative.")))
     for marked in script.marked:

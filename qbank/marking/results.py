@@ -69,13 +69,16 @@ def _totalled(response: Response, marked: Sequence[Marked], rules: Iterable[Answ
         return script_of(response.student, response.paper, marked, rules, response.unchosen)
 
     choices = list(_without_dropped(rules, response))
-    taken = [fewest for fewest, *_ in choices]
+    taken = [each[0] for each in choices]
     script = under(taken)
-    for place, (_, *more) in enumerate(choices):
-        for rule in more:
-            if (other := under([*taken[:place], rule, *taken[place + 1 :]])).percent >= script.percent:
+    while True:  # what one section gains depends on the others; when none can gain alone, the whole is at its best
+        before = script
+        for place, rule in ((place, rule) for place, each in enumerate(choices) if each[1:] for rule in each):
+            other = under([*taken[:place], rule, *taken[place + 1 :]])
+            if (other.percent, other.out_of) > (script.percent, script.out_of):
                 script, taken[place] = other, rule
-    return script
+        if script is before:
+            return script
 
 
 def _without_dropped(rules: Iterable[AnswerAny], response: Response) -> Iterator[list[AnswerAny]]:

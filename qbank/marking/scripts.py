@@ -83,6 +83,7 @@ class Script(Struct, frozen=True):
     out_of: Decimal
     unchosen: tuple[int, ...] = ()  # their numbers on the paper
     chosen_marks: tuple[Decimal, ...] = ()  # of each answer that was theirs to choose, with 0 for any not given
+    rules: tuple[AnswerAny, ...] = ()  # as they stand for this student, once questions are dropped
 
     @property
     def percent(self) -> Decimal:
@@ -114,7 +115,7 @@ def script_of(
     marked = [replace(m, optional=True, counts=m.number in counted) if m.number in optional else m for m in marked]
     # Negative marking takes no one below 0.
     score = max(ZERO, score + sum(chosen_marks))
-    return Script(student, paper, tuple(marked), score, out_of, tuple(unchosen), tuple(chosen_marks))
+    return Script(student, paper, tuple(marked), score, out_of, tuple(unchosen), tuple(chosen_marks), tuple(rules))
 
 
 def mark_question(

@@ -127,6 +127,21 @@ def test_a_weak_spare_answer_does_not_take_the_place_of_a_dropped_one(tmp_path):
     assert [(row["score"], row["out_of"]) for row in rows] == [("20", "22"), ("20", "22"), ("22", "22"), ("22", "22")]
 
 
+def test_spare_answers_in_two_sections_give_the_best_percentage_that_they_can(tmp_path):
+    section = 'family = "neuron"\nanswer = "written"\n'
+    choice = f"{section}count = 3\nanswer_any = 2\npoints = 10"
+    drawn_exam(tmp_path, f"[[section]]\n{choice}\n[[section]]\n{choice}\n[[section]]\n{section}points = 20", 1)
+    rows = graded(tmp_path, "student,1,2,3,4,5,6,7\na,5,4,,5,10,10,0\nb,5,4,4,5,10,10,0\n", "--drop", "1,4")
+    assert [(row["score"], row["out_of"]) for row in rows.values()] == [("24", "50"), ("24", "50")]
+
+
+def test_feedback_says_how_many_count_once_a_question_is_dropped(tmp_path):
+    record = drawn_exam(tmp_path, PAPER, 1)
+    scripts = responses(tmp_path, table(record, {2: 10, 3: 10, 4: 8}, {3: 10, 4: 8, 6: 1}))
+    chose, other = map(pdf_text, qbank.grade(tmp_path, scripts, drop=2).feedback)
+    assert "The best 2 of questions 3 to 7 count" in chose and "The best 3 of questions 3 to 7 count" in other
+
+
 def test_the_statistics_use_those_who_chose_each_question(tmp_path):
     record, rng = drawn_exam(tmp_path, PAPER, 1), random.Random(1)
     marks = [{n: at % 7 + rng.randrange(4) for n in sorted(rng.sample([2, 3, 4, 6, 7], 3))} for at in range(40)]
