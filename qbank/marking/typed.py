@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache
 from itertools import pairwise
+from math import log
 
 from qbank.content.blocks import Paragraph
 from qbank.content.language import language
@@ -52,23 +53,28 @@ def percentage(question: Question, part: Part) -> Decimal | None:
     return key if (not others or abs(key) > 1) and any(map(_PER_CENT.search, words)) else None
 
 
-def _ungrouped(text: str, key: Decimal, is_count: bool) -> str:
-    """25,667 could be a decimal or thousands: it is whichever is nearer the key in size, right or wrong.
+def _ungrouped(text: str, question: Question, part: Part, entry: int) -> str:
+    """25,667 could be a decimal or thousands: it is whichever is nearer, as a ratio, to the key or a known mistake.
 
     Only in a count, which is a lone whole number with no sign, can the language's own decimal sign part thousands.
     """
     if not (grouped := _THOUSANDS.fullmatch(text)):
         return text
-    first, separator, rest = grouped.groups()
-    if not (is_count and text[0].isdigit()) and separator == ("," if language().decimal_comma else "."):
+    (first, separator, rest), key = grouped.groups(), question.answer[part.name]
+    is_count = part.whole and len(key) == 1 and text[0].isdigit()
+    if not is_count and separator == ("," if language().decimal_comma else "."):
         return text
-    is_decimal = separator in ".," and len(rest) == 3 and abs(key) <= 30 * int(first)
-    return text if is_decimal else text.replace(separator, "")
+    if separator in ".," and len(rest) == 3:
+        known = (key, *(slip.values.get(part.name, key) for slip in question.slips if not is_count))
+        ratios = (float(abs(each[entry])) / float(f"{first}.{rest}") for each in known if each[entry])
+        if min(ratios, key=lambda ratio: round(min(abs(log(ratio)), abs(log(ratio / 1000))), 9), default=0) <= 30:
+            return text
+    return text.replace(separator, "")
 
 
-def _entry(text: str, key: Decimal, question: Question, part: Part) -> Decimal:
+def _entry(text: str, question: Question, part: Part, entry: int) -> Decimal:
     """75% is 0.75, but is 75 where that is nearer a key which may be in per cent."""
-    value = _number(_ungrouped(text, key, part.whole and len(question.answer[part.name]) == 1))
+    value = _number(_ungrouped(text, question, part, entry))
     if text.endswith("%") and (per_cent := percentage(question, part)) and abs(per_cent) > 10 * abs(value):
         return read_number(text[:-1])
     return value
@@ -102,12 +108,12 @@ def read_answer(typed: str, question: Question, part: Part) -> Vector:
     _require_one_answer(text, len(key))
     text = _bare(_unlabelled(text, len(key)))
     if len(key) == 1:
-        return (_entry(text, key[0], question, part),)
+        return (_entry(text, question, part, 0),)
     # A comma with no space after it is a decimal comma, if the entries are then the right number.
     cells = _split(_BY.sub(" ", text) if part.whole else text, len(key), (_BETWEEN, _BETWEEN_OR_COMMA))
     if not cells:
         raise QbankError(f"'{typed.strip()[:40]}' is not {counted(len(key), 'number')}. Separate them with spaces.")
-    return tuple([_entry(cell, right, question, part) for cell, right in zip(cells, key, strict=True)])
+    return tuple([_entry(cell, question, part, entry) for entry, cell in enumerate(cells)])
 
 
 def with_fractions(typed: str, field: AnswerField) -> str:

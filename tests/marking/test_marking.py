@@ -26,7 +26,7 @@ from qbank.marking.scripts import mark_question
 from qbank.marking.typed import read_answer, read_field, split_parts
 from qbank.maths.notation import Conventions
 from qbank.questions.fields import fields_of
-from qbank.questions.question import Part
+from qbank.questions.question import Part, Slip
 from qbank.questions.spec import Spec
 from qbank.scanning.deciding import Proposal, checked
 
@@ -179,6 +179,14 @@ def test_counts_and_shapes(typed, key, read):
 def test_thousands_in_a_part_that_is_no_count(language, typed, key, read):
     with speaking(Conventions(language=language).spoken):
         assert read_answer(typed, replace(NEURON, answer={"B": numbers(key)}), Part("B", "B", "")) == numbers(read)
+
+
+@pytest.mark.parametrize(
+    ("key", "slip", "read"), [("104", "1.625", "1.625"), ("9", "1625", "1625"), ("1625", "1.625", "1625")]
+)
+def test_thousands_give_way_to_a_known_mistake_that_is_nearer(key, slip, read):
+    question = replace(NEURON, answer={"B": numbers(key)}, slips=(Slip("slip", {"B": numbers(slip)}, 1),))
+    assert read_answer("1,625", question, Part("B", "B", "")) == numbers(read)
 
 
 @pytest.mark.parametrize(("written", "cell"), [("1.234", "1.2340"), ("999.125", "999.125")])

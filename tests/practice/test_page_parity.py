@@ -170,6 +170,8 @@ def test_the_script_reads_thousands_by_each_entrys_key_and_the_language(tab, neu
     typed = ["-11,520", "11.520", "11,520.5"]
     tab.visit(neurons)
     assert tab.js(read, ".", typed) == [["-1152", "-1152000"], ["1152", "1152"], ["1152050", "1152050"]]
+    slip = """String(readNumber("1,625", { ranges: "104:104", slips: [[0, "1.625:1.625"]] }, 0) * 1000n / ONE)"""
+    assert tab.js(slip) == "1625"
     assert tab.js(read, ",", typed[:2]) == [["-1152", "-1152"], ["1152", "1152000"]]
 
 

@@ -31,13 +31,18 @@ function tidied(typed) {
     `${digit ?? `${before}1`}e${swapped(bracketed ?? bare ?? raised, RAISED, "0123456789+-").replace(" ", "")}`);
 }
 
-/** 25,667 is a decimal or thousands, whichever is nearer the key in size. Only a count is grouped by the decimal sign. */
-function ungrouped(text, { whole, rows, columns, ranges }, entry) {
+/** 25,667 is a decimal or thousands, whichever is nearer the key or a slip. Only a count is grouped by the decimal sign. */
+function ungrouped(text, { whole, rows, columns, ranges, slips = [] }, entry) {
   const [grouped, first, separator, rest] = THOUSANDS.exec(text) ?? [];
   const isCount = whole && rows * columns === 1 && /^\d/.test(text);
   if (!grouped || (!isCount && separator === WORDS.decimalSign)) return text;
-  const isDecimal = ".,".includes(separator) && rest.length === 3 && size(keysOf(ranges)[entry].key) <= 30n * decimal(first);
-  return isDecimal ? text : text.replaceAll(separator, "");
+  if (".,".includes(separator) && rest.length === 3) {
+    const known = [ranges, ...(isCount ? [] : slips.map((slip) => slip[1]))].map((each) => size(keysOf(each)[entry].key));
+    const ratios = known.filter(Boolean).map((each) => Number(each) / Number(decimal(`${first}.${rest}`)));
+    const distance = (ratio) => Math.min(Math.abs(Math.log(ratio)), Math.abs(Math.log(ratio / 1000))).toFixed(9);
+    if (!(ratios.sort((one, other) => distance(one) - distance(other))[0] > 30)) return text;
+  }
+  return text.replaceAll(separator, "");
 }
 
 /** One entry of a prompt as people type it (`.5`, `0,5`, `−0.2`, `1/2`, `5*10^-1`, `50%`, `a = 3`, `12,345`), or null. */
