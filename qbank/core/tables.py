@@ -11,7 +11,7 @@ from pathlib import Path
 from qbank.core import limits
 from qbank.core.errors import QbankError
 from qbank.core.reading import decoded, encoding_note, read_bytes
-from qbank.core.workbooks import sheets_in
+from qbank.core.workbooks import Numeric, sheets_in
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 50  # rows from the top
@@ -87,7 +87,8 @@ def read_table(
         readings = _splits(text) if is_text else _sheets(data, most_bytes or limits.UNPACKED_BYTES)
         tops = {name: list(islice(rows, HEADER_WITHIN)) for name, rows in readings.items()}
         fits = {name: max(map(fit, top), default=(0, 0)) for name, top in tops.items()}
-        best = max(fits, key=fits.__getitem__)
+        filled = [name for name in tops if not is_text and fits[name][0] and tops[name][1:]]
+        best = max(filled or fits, key=fits.__getitem__)
         top, rest = tops[best], readings[best]
         if not top:
             raise QbankError(f"{path} is empty.")
@@ -98,7 +99,7 @@ def read_table(
     if len(rows) > limits.ROWS:
         raise QbankError(f"{path} has more than the limit of {limits.ROWS:,} rows.")
     notes = [] if is_unicode else [encoding_note(path, (cell for row in (header, *rows) for cell in row.cells))]
-    if not is_text and (others := [f"'{name}'" for name in tops if name != best and fits[name][0] and tops[name][1:]]):
+    if others := [f"'{name}'" for name in filled if name != best]:
         notes.append(f"only the sheet '{best}' of {path} is read, and not {', '.join(others)}. Put all rows on one.")
     return InputTable(str(path), header, rows, is_text, tuple(notes))
 
@@ -110,15 +111,18 @@ class _Unreadable(Exception):
 def _rows(table: Iterable[Iterable[str]]) -> Iterator[Row]:
     try:
         for number, cells in enumerate(table, 1):
-            row = Row(number, tuple(unicodedata.normalize("NFC", _unwrapped(cell.strip())) for cell in cells))
+            row = Row(number, tuple(map(_tidied, cells)))
             if any(row.cells):
                 yield row
     except Exception as error:  # a damaged workbook fails in many ways, and only once it is read
         raise _Unreadable(error) from None
 
 
-def _unwrapped(cell: str) -> str:
+def _tidied(cell: str) -> str:
     """`="0041"` is how exports make Excel keep leading zeros."""
+    if isinstance(cell, Numeric):
+        return cell
+    cell = unicodedata.normalize("NFC", cell.strip())
     return cell[2:-1] if len(cell) > 2 and cell.startswith('="') and cell.endswith('"') else cell
 
 

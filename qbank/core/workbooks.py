@@ -9,13 +9,15 @@ from functools import cache, partial
 from itertools import islice
 from typing import Any
 
-from qbank.core.numbers import never_thousands
-
 _LITERAL = re.compile(r'"[^"]*"|[\\_*].')  # in a cell's format; a per cent sign here does not scale the number
 
 
+class Numeric(str):
+    """The digits of a cell that holds a number, so their point is a decimal one in any language."""
+
+
 def sheets_in(data: bytes, most_bytes: int) -> dict[str, Iterator[Iterable[str]]]:
-    """The rows of each sheet, by its name."""
+    """The rows of each sheet, by its name. Hidden sheets come last."""
     if sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(data)).infolist()) > most_bytes:
         raise ValueError(f"unpacked, it passes the limit of {most_bytes // 10**6} MB")
     typed, results = _cells(data, results=False), cache(partial(_cells, data, results=True))
@@ -37,7 +39,10 @@ def _cells(data: bytes, results: bool) -> dict[str, Iterator[tuple[Any, ...]]]:
     sheets: list[Any] = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=results).worksheets
     for sheet in sheets:
         sheet.reset_dimensions()  # some programs write wrong ones
-    return {sheet.title: islice(sheet.rows, 2**20) for sheet in sheets}
+    return {
+        sheet.title: islice(sheet.rows, 2**20)
+        for sheet in sorted(sheets, key=lambda each: each.sheet_state != "visible")
+    }
 
 
 def _worked_out(typed: Any, result: Any) -> Any:
@@ -46,7 +51,7 @@ def _worked_out(typed: Any, result: Any) -> Any:
 
 
 def _shown(cell: Any) -> str:
-    value = cell.value
+    value = getattr(cell.value, "text", cell.value)  # an array formula has one
     if isinstance(value, datetime) and value.time() == time():
         value = value.date()
     if isinstance(value, date | time):
@@ -55,6 +60,6 @@ def _shown(cell: Any) -> str:
         return "" if value is None else str(value)
     if "%" in _LITERAL.sub("", cell.number_format or ""):
         return f"{100 * value:.15g}%"
-    digits = never_thousands(f"{value:.15g}")
+    digits = Numeric(f"{value:.15g}")
     # An id kept as a number gets its leading zeros from the cell's format.
     return digits.zfill(len(cell.number_format)) if re.fullmatch("0+", cell.number_format or "") else digits

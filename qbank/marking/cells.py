@@ -6,7 +6,8 @@ from decimal import Decimal
 from msgspec import Struct
 
 from qbank.core.errors import QbankError
-from qbank.core.numbers import Vector, narrow, plain, read_number
+from qbank.core.numbers import Vector, narrow, never_thousands, plain, read_number
+from qbank.core.workbooks import Numeric
 from qbank.marking.typed import read_field
 from qbank.questions.fields import AnswerField
 from qbank.questions.question import Question
@@ -33,7 +34,7 @@ class Cell(Struct, frozen=True, gc=False):
 
 
 def read_cell(typed: str, question: Question, field: AnswerField) -> Cell:
-    typed = narrow(typed).strip()
+    typed = never_thousands(typed) if isinstance(typed, Numeric) else narrow(typed).strip()
     if not typed and field.kind == "mark":
         raise QbankError("this written question has no mark yet. Type its mark, or 0.")
     if typed.lower() in BLANK:

@@ -9,6 +9,7 @@ import pytest
 from exam_files import exam_file
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from openpyxl.worksheet.formula import ArrayFormula
 from sittings import CLASS, graded, posed, read_rows, responses, small_exam
 from support import needs, refusal, run
 
@@ -124,6 +125,20 @@ def test_a_formula_that_a_spreadsheet_saved_is_read_as_its_result(tmp_path):
     subprocess.run([*command, workbook(tmp_path, FORMULAS)], check=True, capture_output=True)
     cells = [row.cells for row in read_table(tmp_path / "saved/answers.xlsx", HEADINGS).rows]
     assert cells == [("41", "2", "3"), ("42", "4"), ("43", "", "6")]
+
+
+def test_the_sheet_that_is_read_is_one_that_shows_and_has_rows(tmp_path):
+    path = workbook(tmp_path, [["student", "name", 1]], [["student", 1], [41, "A"]], [["student", 1], [101.123, "B"]])
+    book = openpyxl.load_workbook(path)
+    book["Group 2"].sheet_state = "hidden"
+    book["Group 3"]["C2"] = ArrayFormula("C2", "=SUM(A2:A3)")
+    book.save(path)
+    assert [row.cells for row in read_table(path, HEADINGS).rows] == [("101.123", "B", "=SUM(A2:A3)")]
+
+
+def test_a_formula_with_no_result_is_no_id(tmp_path):
+    path = workbook(tmp_path, [["id", "name"], [41, "Zoë"], ["=A2+1", "Bo"]])
+    assert "row 3: a formula has no result" in refusal("exam", exam_file(tmp_path), "--roster", path, "-o", tmp_path)
 
 
 def test_another_sheet_of_students_is_named(exam):
