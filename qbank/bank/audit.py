@@ -151,5 +151,5 @@ class Audit(Struct, kw_only=True):
 def _meaning(option: str) -> Decimal | str:
     bare = option.replace("$", "")
     with suppress(QbankError):
-        return read_number(bare)
+        return bare if "," in bare else read_number(bare)  # 1,000 need not be 1
     return "".join(bare.split())
