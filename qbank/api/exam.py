@@ -69,8 +69,8 @@ def exam(
         raise QbankError("--id-column and --name-column name columns of a roster. Give --roster too.")
     redraws = isinstance(redraw, int) or bool(redraw)
     again = redraws or rekey
-    if redraws and rekey:
-        raise QbankError("give --redraw or --rekey, not both: --rekey keeps the papers as they were printed.")
+    if rekey and (redraws or force):
+        raise QbankError("--rekey keeps the papers as they were printed, so it takes neither --redraw nor --force.")
     if only and not redraws:
         raise QbankError("--only says whose question to --redraw. To see one student's paper, use --preview ID.")
     if again and output is None:
@@ -108,7 +108,7 @@ def exam(
 
         if rekey and before:
             printed, (before, dealer) = before, rekeyed(before, dealer)
-            earlier = dataclasses.replace(earlier, record=before, rekeyed=before.papers != printed.papers)
+            earlier = dataclasses.replace(earlier, record=before, corrected=before.papers != printed.papers)
             notes += tuple(corrections(printed, before)) * (preview is None)
         kept = before.papers if before else ()
         if redraws:
@@ -128,7 +128,7 @@ def exam(
             if preview is None:
                 compact, changed = compact_key or plan.compact_key, kept if redraws else ()
                 job = building.Job(head, list(takers), papers, printing, True, per_student, progress, compact, changed)
-                built = building.build(job, into, earlier, pool, force)
+                built = building.build(dataclasses.replace(job, as_printed=rekey), into, earlier, pool, force)
             else:
                 last = _last_of(papers, len(takers), progress)
                 built = write_preview(replace(head, papers=(last,)), into, printing)

@@ -63,10 +63,10 @@ class FixedProblem(Fixed):
         return replace(posed, stem=stem, plain_ask=posed.plain_ask and not caution, solution=solution)
 
     def asked_again(self, old: Question, plan: Question, spec: Spec) -> Question:
-        """Its key is its family's, so only the problem could have been wrong."""
+        """Its key is its family's, so only the instructor's words can be corrected."""
         if old.fingerprint != plan.fingerprint:
             raise Reprints("its problem would change")
-        return old
+        return replace(old, kind=plan.kind, places=plan.places, stem=plan.stem, solution=plan.solution)
 
     def _posed(self, spec: Spec, rng: Generator) -> Question:
         problem = self.calculation.under(spec.conventions, self.problem)

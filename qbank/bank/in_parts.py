@@ -141,10 +141,9 @@ class InParts(OwnQuestion[None]):
 
         def kept(task: Task, step: str) -> Task:
             options = printed[task.letter]
-            if [each.values.get(step) for each in options if each.mistake is None] != [setup.answer[step]]:
+            answers = {None: setup.answer} | {slip.mistake: slip.values for slip in setup.slips}
+            if not options or any(each.values != {step: answers.get(each.mistake, {}).get(step)} for each in options):
                 raise Reprints(WORKED_OPTIONS)
-            if not {each.mistake for each in options} <= {None, *(each.name for each in self.mistakes)}:
-                raise Reprints("the mistake behind a printed option is gone")
             return replace(task, options=options)
 
         try:

@@ -19,6 +19,7 @@ from qbank.questions.family import Family, PlanT, RanOut, fingerprint
 from qbank.questions.question import AnswerKind, Question, Solution
 from qbank.questions.spec import Spec
 
+OTHERWISE_ASKED = "its text, its parts, its points or its kind of answer would change"
 _COMMON_KEYS = ("name", "tags", "practice", "difficulty", "answer", "points", "text", "solution", "cue")
 _IMAGE_KEYS = ("image", "alt", "image_width")
 _NOT_GIVEN: tuple[object, ...] = (None, UNSET, "", (), {})

@@ -1,8 +1,8 @@
 """A parametrised question is a `Calculation` whose solver is read from a file, so it keeps the same promises."""
 
 import re
-from collections.abc import Container, Iterable
-from decimal import Decimal
+from collections.abc import Container, Iterable, Sequence
+from decimal import Decimal, localcontext
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ from numpy.random import Generator
 from qbank.bank.entries import MistakeEntry, QuestionEntry, checked_name
 from qbank.bank.formulas import Formula
 from qbank.bank.functions import settled
-from qbank.bank.own import OwnQuestion, Reprints
+from qbank.bank.own import OTHERWISE_ASKED, OwnQuestion, Reprints
 from qbank.bank.prose import Prose, checked_blocks, checked_text
 from qbank.bank.recipe import EFFORT, Drawn, Effort, Recipe
 from qbank.bank.shapes import Given, Quantity, as_given, as_quantity, described
@@ -23,7 +23,7 @@ from qbank.content.language import _
 from qbank.content.text import counted
 from qbank.core import limits
 from qbank.core.errors import QbankError, at, unknown
-from qbank.core.numbers import rounded
+from qbank.core.numbers import ARITHMETIC, decimals, rounded
 from qbank.maths.notation import Notation
 from qbank.maths.work import Mistake, Values, Work
 from qbank.questions.calculation import Calculation, Redraw, Wording
@@ -33,7 +33,7 @@ from qbank.questions.spec import Spec
 
 MOST_MISTAKES = 20
 MOST_PARTS = 8
-WORKED_OPTIONS = "its options were worked out from the old formulas"
+WORKED_OPTIONS = "its options were worked out from the old formulas of its steps or mistakes"
 
 _COMPOUND = re.compile(r"frac|\\top|\\partial|\\nabla| [-+] |^[A-Za-z]{2}")
 
@@ -150,23 +150,43 @@ class Parametrised(OwnQuestion[Effort | None], Calculation[Effort | None, Drawn]
             raise QbankError(f"{self.file}: {error}") from None  # there is no other plan to try
 
     def asked_again(self, old: Question, plan: Effort | None, spec: Spec) -> Question:
-        kind = self.kind(spec)
-        new = self.on_the_numbers_of(old, replace(spec, answer="number" if kind == "choice" else kind))
-        if kind != "choice":
-            return new
-        if not old.options or not old.answer.items() <= new.answer.items():
+        if self.kind(spec) != old.kind:
+            raise Reprints(OTHERWISE_ASKED)
+        new = self.on_the_numbers_of(old, spec, [option.mistake for option in old.options])
+        if new.options != old.options:
             raise Reprints(WORKED_OPTIONS)
-        return old
+        return new
 
-    def on_the_numbers_of(self, old: Question, spec: Spec) -> Question:
-        values = self.problem_of(old).values if old.data and old.is_own else {}
-        shapes = {name: _shape(as_quantity(value)) for name, value in values.items()}
-        if any(shapes.get(name) != self.recipe.shapes[name] for name in self.kept):
+    def on_the_numbers_of(self, old: Question, spec: Spec, offered: Sequence[str | None] = ()) -> Question:
+        """A problem that cannot be drawn again, so rounding each step is accepted where it misses the key."""
+        recorded = self.problem_of(old).values if old.data and old.is_own else {}
+        values = {name: as_quantity(value) for name, value in recorded.items()}
+        if any(name not in values or _shape(values[name]) != self.recipe.shapes[name] for name in self.kept):
             raise Reprints("it has a variable that the paper did not")
-        try:
-            return self.signed(self.pose(self._problem(values), replace(self.settled(spec), places=old.places)))
-        except (ArithmeticError, QbankError):
-            raise Reprints("a formula cannot be worked on that paper's numbers") from None
+        with localcontext(ARITHMETIC):
+            if self.places(None, spec := self.settled(spec)) > old.places:
+                raise Reprints(f"it needs more than the {counted(old.places, 'decimal place')} that the paper had")
+            try:
+                problem = self._problem(
+                    {name: as_given(each) for name, each in self.recipe.worked_again(values).items()}
+                )
+                solved = self._solved(problem, spec := replace(spec, places=old.places))
+                solved.find_slips(self.mistakes, in_pairs=False)
+                if not set(offered) <= {None, *solved.unrounded}:
+                    raise Reprints(WORKED_OPTIONS)
+                new = self._written_up(solved, spec, offered)
+            except (ArithmeticError, QbankError, Redraw):
+                raise Reprints("a formula cannot be worked on that paper's numbers") from None
+            by_hand = solved.rounded_by_hand() or new.answer
+        if any(decimals(value) for part in new.parts if part.whole for value in new.answer[part.name]):
+            raise Reprints("its new key is not the whole number that the paper asked for")
+        parts = (
+            part
+            if part.accepts(by_hand[part.name], new.answer[part.name], new.places)
+            else replace(part, by_hand=by_hand[part.name])
+            for part in new.parts
+        )
+        return self.signed(replace(new, parts=tuple(parts)))
 
     def precision(self, plan: Effort | None, spec: Spec) -> tuple[int, bool]:
         return super().precision(Effort(EFFORT // 4), spec)

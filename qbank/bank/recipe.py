@@ -11,7 +11,7 @@ from numpy.random import Generator
 from qbank.bank.entries import QuestionEntry
 from qbank.bank.formulas import Formula
 from qbank.bank.functions import Shape, settled
-from qbank.bank.shapes import Given, Quantity, entries, mapped
+from qbank.bank.shapes import Given, Quantity, entries, mapped, shaped
 from qbank.bank.variables import Constant, RandomVariable, Variable, new_name, read_variable
 from qbank.core import limits
 from qbank.core.errors import at
@@ -103,13 +103,20 @@ class Recipe:
             effort.failure = failures.most_common(1)[0][0]
         raise Redraw(effort.failure)
 
+    def worked_again(self, recorded: Mapping[str, Quantity]) -> dict[str, Quantity]:
+        """A paper's variables. Those that were drawn stay, and those that follow from them are worked out."""
+        given = dict(recorded)
+        for name, variable in self.variables.items():
+            if name in given and isinstance(variable, Formula) and variable.names <= given.keys():
+                given[name] = _worked(variable, given)
+            elif name in given and isinstance(variable, Constant):
+                given[name] = shaped(variable.rows, variable.shape)
+        return given
+
     def _attempt(self, rng: Generator) -> dict[str, Quantity]:
         given: dict[str, Quantity] = {}
         for name, variable in self.variables.items():
-            if isinstance(variable, Formula):
-                given[name] = mapped(lambda value: trimmed(settled(value)), _value(variable, given))
-            else:
-                given[name] = variable.draw(rng)
+            given[name] = _worked(variable, given) if isinstance(variable, Formula) else variable.draw(rng)
             if max(map(decimals, entries(given[name]))) > limits.PLACES:
                 raise Redraw(f"the variable {name} has over {limits.PLACES} decimals, so it cannot be printed exactly")
         # Conditions on the variables come first, since they may be there to keep a step from dividing by zero.
@@ -126,6 +133,10 @@ class Recipe:
         for condition in conditions:
             if not _value(condition, values):
                 raise Redraw(f"the condition '{condition.text}' rarely or never holds")
+
+
+def _worked(variable: Formula, given: Mapping[str, Quantity]) -> Quantity:
+    return mapped(lambda value: trimmed(settled(value)), _value(variable, given))
 
 
 def _value(formula: Formula, values: Mapping[str, Quantity]) -> Quantity:

@@ -23,6 +23,7 @@ ENDINGS = ("pdf", "tex", "docx")
 SHEETS = ("answer-sheets.pdf", "answer-sheets.tex", answer_sheets.FILE_NAME)
 RESPONSES = "responses.csv"
 SCANNING = ("scanned", "desk")  # what scanning and the marking desk keep
+PREVIEW = "preview"
 STUDENTS = "papers"  # the folder of a file for each student
 _WITH_LANGUAGE = re.compile(r"([^.]+)\.lang-[-a-zA-Z]+\.(?:pdf|docx|html)")
 
@@ -55,7 +56,7 @@ class Earlier:
     folder: Path
     record: Record | None  # None if there is none, or if it cannot be read
     damaged: bool = False
-    rekeyed: bool = False  # `record` has corrected keys, which the folder does not have yet
+    corrected: bool = False  # `record` has corrected keys, which the folder does not have yet
 
     def at_risk(self, papers: Sequence[Paper]) -> str:
         """What replacing the record with these papers would lose, or nothing."""
@@ -144,7 +145,9 @@ class Earlier:
 
     def outdated_keys(self, written: Collection[str]) -> list[str]:
         """The files that would still give a key that has been corrected."""
-        return [name for name in self.documents(without=written) if self.rekeyed and not name.startswith("questions")]
+        previews = (path for name in ("key", "solutions") for path in self.folder.glob(f"{PREVIEW}/*-{name}.*"))
+        names = [name for name in self.documents(without=written) if not name.startswith("questions")]
+        return [*names, *(f"{PREVIEW}/{path.name}" for path in previews if path.suffix[1:] in ENDINGS)] * self.corrected
 
     def stale(self, written: Collection[str]) -> list[str]:
         """The files to remove once there are other papers. A key left over from these would be a wrong key."""

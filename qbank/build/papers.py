@@ -50,6 +50,7 @@ class Job:
     progress: Progress | None = None
     compact_key: bool = False
     redrawn: Sequence[Paper] = ()  # the earlier papers as --redraw leaves them, which needs no --force
+    as_printed: bool = False  # no earlier paper may change
     language: str = ""  # if not the folder's; it goes in the papers' names, so that no rebuild replaces them
 
 
@@ -82,6 +83,8 @@ def build(
                     f"{folder} has responses or grades, which new numbers would make wrong. To leave a question out, "
                     "use `qbank grade --drop`. To redraw all the same, and move those to replaced/, add --force."
                 )
+        if unasked and job.as_printed:
+            raise QbankError(f"--rekey keeps the papers as they were printed, but {unasked}. Undo that change.")
         if unasked and not force:
             raise QbankError(
                 f"{folder} already holds other papers, and marking them needs its {FILE_NAME}: {unasked}. "
@@ -123,8 +126,8 @@ def build(
     if loss and (kept := earlier.put_away(always=bool(job.redrawn))):
         notes.append(f"The old record, with any responses and grades, is now in {kept}.")
         notes += [f"Answers to the old papers do not fit the new ones: grade them with {kept}."] * (not earlier.damaged)
-    if not loss and earlier.rekeyed:
-        notes.append(f"The record with the old keys is now in {earlier.keep_copy()}.")
+    if not loss and earlier.corrected:
+        notes.append(f"The old record is now in {earlier.keep_copy()}.")
     if not loss and (prints_sheets or dropped) and would_be_unreadable(folder, place):
         notes.append(f"To scan answer sheets that were printed before this build, use {earlier.keep_copy()}.")
     has_grown = save and not loss and earlier.record and len(done) > len(earlier.record.papers)

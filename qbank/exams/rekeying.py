@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from qbank.bank.own import OwnQuestion, Reprints
+from qbank.bank.own import OTHERWISE_ASKED, OwnQuestion, Reprints
 from qbank.content.blocks import Block, Paragraph
 from qbank.content.text import counted
 from qbank.core.errors import QbankError
@@ -27,7 +27,7 @@ def rekeyed(record: Record, dealer: Dealer) -> tuple[Record, Dealer]:
     ):
         raise QbankError(
             "--rekey corrects your own questions, but the sections, the conventions, the seed or an option "
-            "are not as they were built. Undo that change."
+            "are not as they were built. Undo that change, or give the first build's options again."
         )
     edited = {
         slot for slot, section in front.by_number.items() if all(section.revision != each.revision for each in sections)
@@ -51,7 +51,11 @@ def corrections(before: Record, after: Record) -> Iterator[str]:
     if changed:
         yield "The questions are as they were printed. Grade again; marks that were given by hand stay."
     else:
-        yield "No key has changed."
+        yield (
+            "No key has changed."
+            if before.papers == after.papers
+            else "No key has changed, but solutions or mistakes have."
+        )
 
 
 def _paper(paper: Paper, edited: set[int], record: Record, dealer: Dealer) -> Paper:
@@ -77,8 +81,8 @@ def _question(old: Question, slot: int, dealer: Dealer) -> Question:
     if not planned or not isinstance(planned.family, OwnQuestion):
         raise Reprints("the exam no longer asks it there")
     new = planned.family.asked_again(old, planned.plan, planned.spec)
-    if _asked(new) != _asked(old):
-        raise Reprints("its text, its parts or its kind of answer would change")
+    if _asked(new) != _asked(old) or old.points != dealer.slots[slot - 1].points:
+        raise Reprints(OTHERWISE_ASKED)
     return replace(
         new,
         stem=old.stem,
@@ -100,4 +104,5 @@ def _asked(question: Question) -> tuple[object, ...]:
     fields = [
         (each.kind, each.rows, each.columns, each.share, each.rule, words(each.text)) for each in fields_of(question)
     ]
-    return words(question.stem), question.figure, fields
+    blanks = [(part.symbol, part.whole) for part in question.parts]
+    return question.kind, question.places, words(question.stem), question.figure, fields, blanks

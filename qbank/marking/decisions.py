@@ -6,12 +6,15 @@ from pathlib import Path
 
 import msgspec
 from msgspec import Raw, Struct
+from msgspec.structs import replace
 
 from qbank.core.errors import QbankError
 from qbank.core.numbers import read_number
 from qbank.core.stored import decode_stored
 from qbank.marking.cells import ABSENT, AWAITED, BLANK
 from qbank.marking.register import plain_id
+from qbank.questions.family import fingerprint
+from qbank.questions.question import Question
 
 FORMAT = 1
 FOLDER = "desk"
@@ -28,6 +31,15 @@ class Remark(Struct, frozen=True, omit_defaults=True):
     missed: tuple[int, ...] = ()  # the others, if the mark is the sum of the steps
     slip: str = ""
     comment: str = ""
+    working: str = ""  # a digest of the steps' titles, since a corrected key may have other steps
+
+    def on(self, question: Question) -> "Remark":
+        """Without its steps, if they are no longer the solution's."""
+        return self if self.working in ("", working_of(question)) else replace(self, steps=(), missed=())
+
+
+def working_of(question: Question) -> str:
+    return fingerprint([step.title for step in question.solution.steps])
 
 
 class Change(Struct, frozen=True, kw_only=True, omit_defaults=True):

@@ -56,7 +56,7 @@ def _remarked(marked: Marked, changes: Mapping[str, Change]) -> Marked:
             change = None
         if change and (remark := change.remark) and remark.question == question.fingerprint:
             slips = tuple(slip for slip in question.slips if slip.mistake == remark.slip)
-            remark = remark if _agrees(change, marked, answer) else replace(remark, steps=(), missed=())
+            remark = remark.on(question) if _agrees(change, marked, answer) else replace(remark, steps=(), missed=())
             answer = replace(answer, slips=slips, remark=remark)
         answers.append(answer)
     return replace(marked, answers=tuple(answers))

@@ -59,6 +59,7 @@ class Part(Struct, frozen=True, omit_defaults=True, gc=False):
     step: int = 0  # the step of the solution that completes it
     letter: str = ""  # if not that of its place
     counted_from: int = 1  # the number that the question gives its first entry, or its first row and column
+    by_hand: Vector = ()  # right too: what rounding each step gives, where a corrected key could not be drawn again
 
     @property
     def named(self) -> str:
@@ -83,7 +84,7 @@ class Part(Struct, frozen=True, omit_defaults=True, gc=False):
         """Whether these values are right."""
         if self.conditions:
             return len(values) == len(key) and all(condition.holds(values) for condition in self.conditions)
-        return self.matches(values, key, places)
+        return self.matches(values, key, places) or (bool(self.by_hand) and values == self.by_hand)
 
     def matches(self, values: Vector, key: Vector, places: int) -> bool:
         """Whether two answers are the same, within the tolerance."""

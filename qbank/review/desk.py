@@ -16,7 +16,7 @@ from qbank.core.errors import QbankError
 from qbank.core.numbers import ZERO, narrow, plain
 from qbank.exams.record import Paper, Student
 from qbank.marking.cells import ABSENT, AWAITED, BLANK, NO_MARKS, WRONG, read_cell
-from qbank.marking.decisions import Change, Decision, Remark, in_force, same_text
+from qbank.marking.decisions import Change, Decision, Remark, in_force, same_text, working_of
 from qbank.marking.register import plain_id
 from qbank.review import moves, schemes
 from qbank.review.files import Files
@@ -289,7 +289,8 @@ def _remark(asked: Asked, form: Form, text: str) -> Remark:
     by_steps = given and same_text(text, plain(sum((each.marks for each in given), ZERO)))
     missed = tuple(number for each in awards if by_steps and each not in given for number in each.numbers)
     steps = tuple(number for each in given for number in each.numbers)
-    return Remark(asked.question.fingerprint, steps, missed, form.slip, _comment(form.comment))
+    working = working_of(asked.question) if steps else ""
+    return Remark(asked.question.fingerprint, steps, missed, form.slip, _comment(form.comment), working)
 
 
 def _comment(typed: str) -> str:

@@ -113,7 +113,7 @@ def _written(desk: Desk, task: CellTask, asked: Asked, in_hand: bool) -> dict[st
             ((keys.get(each.mistake.name, ""), each) for each in schemes.likely_slips(asked)),
             key=lambda each: (not each[0], schemes.SLIP_KEYS.find(each[0])),
         ),
-        "remark": (decided and decided.remark) or Remark(""),
+        "remark": decided.remark.on(question) if decided and decided.remark else Remark(""),
         # With a roster the version is the student's id, so it is sent only when the script must be found by it.
         "version": script.paper.version if in_hand else "",
         "student": desk.pile.id_of(script) if in_hand and not desk.pile.papers.named else "",

@@ -164,7 +164,7 @@ class Merge:
         blanks = {column: BLANK[-1] for column, text in given.items() if text.lower() in BLANK}
         # A 0 that scanning never asked for was given with the paper in hand.
         zeros = {column for column, text in given.items() if column in row.written and same_text(text, NO_MARKS)}
-        return blanks | dict.fromkeys(zeros and zeros & self._frames(cells), NO_MARKS)
+        return blanks | dict.fromkeys(zeros & self._frames(cells), NO_MARKS) if zeros else blanks
 
     def _frames(self, cells: Cells) -> set[str]:
         paper = self.papers.get(self.table.version_in(cells) or "")

@@ -11,6 +11,8 @@ from sittings import graded
 from support import pdf_text, refusal, run
 
 import qbank
+from qbank.bank.own import OTHERWISE_ASKED
+from qbank.bank.parametrised import WORKED_OPTIONS
 from qbank.exams.record import read_record
 
 BANK = """
@@ -162,26 +164,31 @@ def test_the_desk_keeps_its_mark_and_comment(tmp_path):
 
 def test_a_file_with_the_old_key_is_not_left_behind(tmp_path):
     sat = Sat(tmp_path, options=("--format", "docx,tex"))
+    run("exam", sat.file, "-o", sat.folder, "--preview", 1)
     sat.edit(MENDED)
     notes = qbank.exam(sat.file, output=sat.folder, rekey=True, format="tex").notes
-    assert "Removed key.docx and solutions.docx, which had the old keys." in notes
+    assert notes[-1].startswith("Removed key.docx, solutions.docx, preview/1-key.pdf and preview/1-solutions.pdf,")
     assert [path.name for path in sat.folder.glob("*.docx")] == ["questions.docx"]
 
 
 @pytest.mark.parametrize(
     ("edits", "why"),
     [
-        ({"at -2": "at 2"}, "its text, its parts or its kind of answer would change"),
+        ({"at -2": "at 2"}, OTHERWISE_ASKED),
         ({'right = "one"\nwrong = ["zero", ': 'right = ["one", "zero"]\nwrong = ['}, "its options would not be"),
-        ({'{ find = "e" }': '{ find = "e", points = 2 }'}, "its parts or"),
+        ({'{ find = "e" }': '{ find = "e", points = 2 }'}, OTHERWISE_ASKED),
+        ({'{ find = "e" }': '{ find = "e", text = "Then?" }'}, OTHERWISE_ASKED),
+        ({'"x / v" }': '"x * v * 10", whole = true }'}, OTHERWISE_ASKED),
+        ({'"x / v"': '"x / v / 100000"'}, "it needs more than the 3 decimal places"),
+        ({'"2 * w"': '"w / 2"'}, WORKED_OPTIONS),
         ({'"three"': '"four"'}, "its options would not be the ones that were printed"),
         ({', "nowhere"': ""}, "its options would not be"),
-        ({'"w / 4"': '"w / 5"'}, "its options were worked out from the old formulas"),
-        ({'"cubed"': '"third_power"'}, "the mistake behind a printed option is gone"),
+        ({'"w / 4"': '"w / 5"'}, WORKED_OPTIONS),
+        ({'"cubed"': '"third_power"'}, WORKED_OPTIONS),
         ({"8] }": "8], k = 3 }", '"x / v"': '"k * x / v"'}, "it has a variable that the paper did not"),
         ({'"x / v"': '"x / (v - 2)"'}, "a formula cannot be worked on that paper's numbers"),
         ({'"x / v"': '"1000000 * x / v"'}, "its new key needs other boxes"),
-        ({'name = "xor"': 'name = "xor"\npoints = 2'}, "6 papers would change"),
+        ({'name = "xor"': 'name = "xor"\npoints = 2'}, OTHERWISE_ASKED),
     ],
 )
 def test_what_would_change_the_papers_is_refused_with_nothing_lost(tmp_path, edits, why):
@@ -203,6 +210,83 @@ def test_it_needs_the_exam_as_it_was_built(tmp_path):
     sat = Sat(tmp_path)
     assert "Give its folder with -o" in refusal("exam", sat.file, "--rekey")
     assert "there is no record.json" in refusal("exam", sat.file, "--rekey", "-o", tmp_path / "other")
-    assert "not both" in refusal(*sat.command("--rekey", "--redraw", 1))
+    for option in (("--redraw", 1), ("--force",)):
+        assert "takes neither" in refusal(*sat.command("--rekey", *option))
+    assert "but 1 paper would be left out (6). Undo" in " ".join(
+        refusal(*sat.command("--rekey", "--versions", 5)).split()
+    )
     for option in (("--seed", 8), ("--difficulty", "hard"), ("--language", "de")):
         assert "not as they were built" in " ".join(refusal(*sat.command("--rekey", *option)).split())
+
+
+def own(keys):
+    return f'[[question]]\nname = "q"\ntext = "Take it."\n{keys}'
+
+
+FIXED = own(
+    'solution = "Old words."\nproblem = { x = [2, 1], layers = [{ W = [[2, -3]], b = [0.1], activation = "tanh" }] }'
+)
+CHOICE = own("""solution = "Old words."
+answer = "choice"
+options = 2
+variables = { x = { from = 2, to = 90 } }
+step = [{ name = "y", formula = "x / 4" }]
+mistake = [{ name = "times", formula = "4 * x" }]""")
+
+
+@pytest.mark.parametrize("bank", [FIXED, CHOICE], ids=["fixed problem", "choice"])
+def test_a_calculated_choice_takes_new_words_but_no_new_question(tmp_path, bank):
+    sat = Sat(tmp_path, bank, ["q"])
+    sat.edit({"Old words": "New words"})
+    assert qbank.exam(sat.file, output=sat.folder, rekey=True, format="tex").notes[0].endswith("or mistakes have.")
+    assert (sat.folder / "solutions.tex").read_text("utf-8").count("New words") == 6
+    for old, new in zip(sat.papers, read_record(sat.folder).papers, strict=True):
+        assert old.questions[0].options == new.questions[0].options
+    sat.edit({"Take it": "Leave it"})
+    assert OTHERWISE_ASKED in " ".join(refusal(*sat.command("--rekey")).split())
+
+
+def test_a_key_that_is_a_variable_is_worked_out_again(tmp_path):
+    variables = 'variables = { x = { from = 2, to = 90 }, t = "3 * x" }\nstep = [{ name = "y", formula = "x + 1" }]'
+    parts = 'part = [{ find = "y" }, { text = "Double it.", right = "It is <<t>>." }]'
+    sat = Sat(tmp_path, own(f"{variables}\n{parts}"), ["q"])
+    sat.edit({"3 * x": "2 * x"})
+    run(*sat.command("--rekey"))
+    for question in (paper.questions[0] for paper in read_record(sat.folder).papers):
+        assert question.tasks[1].final == f"It is {2 * int(question.data['values']['x'])}."
+
+
+STEPS = """variables = { x = { from = 11, to = 90 }, v = [2, 3, 5, 7] }
+step = [{ name = "s", formula = "v" }, { name = "y", formula = "x * s" }]"""
+
+
+def test_rounding_each_step_keeps_the_mark_under_a_corrected_key(tmp_path):
+    sat = Sat(tmp_path, own(STEPS), ["q"])
+    sat.edit({'formula = "v"': 'formula = "1 / sqrt(v)"'})
+    run(*sat.command("--rekey"))
+    given = [(paper.version, *map(float, paper.questions[0].data["values"].values())) for paper in sat.papers]
+    by_hand = {version: x * round(v**-0.5, 3) for version, x, v in given}
+    assert any(abs(by_hand[version] - x * v**-0.5) > 0.002 for version, x, v in given)
+    for off, score in ((0, "1"), (0.1, "0")):
+        table = [{"student": each, "version": each, "1": f"{y + off:.3f}", "2": "-"} for each, y in by_hand.items()]
+        assert {row["score"] for row in graded(sat.folder, table).values()} == {score}
+
+
+def test_a_whole_number_stays_whole(tmp_path):
+    sat = Sat(tmp_path, own(STEPS.replace('"x * s"', '"x * s", whole = true')), ["q"])
+    sat.edit({'"x * s"': '"x / s"'})
+    assert "is not the whole number" in " ".join(refusal(*sat.command("--rekey")).split())
+
+
+def test_the_steps_that_a_marker_ticked_do_not_pass_to_other_steps(tmp_path):
+    sat = Sat(tmp_path, own(f'answer = "written"\n{STEPS}'), ["q"])
+    (sat.folder / "responses.csv").write_text("student,version,1,2\ns1,1,,-\n", encoding="utf-8")
+
+    def remark():
+        return qbank.grade(sat.folder, feedback=False).results.scripts[0].marked[0].answers[0].remark
+
+    Tab(sat.folder).save(text="0.5", steps=[1], comment="Half way")
+    assert (remark().steps, remark().missed) == ((1,), (2,))
+    sat.edit({"step = [": 'step = [{ name = "r", formula = "v + 1" }, '})
+    run(*sat.command("--rekey"))
+    assert (remark().steps, remark().missed, remark().comment) == ((), (), "Half way")
