@@ -126,3 +126,10 @@ def test_layer_normalisation_after_pooling_is_not_called_batch_normalisation():
 def test_the_shapes_of_convolutions_list_only_the_layers_that_the_key_has():
     problem = network([8, 8, 3], layers=[{"filters": 2, "kernel_size": 2}], find="shapes")
     assert solve(problem | {"neurons": [5, 2]}).question.stem == solve(problem).question.stem
+
+
+@pytest.mark.parametrize(("bias", "count"), [(False, 12 + 8 + 2), (True, 12 + 4 + 8 + 2)])
+def test_a_learnt_shift_cannot_be_taken_for_one_of_the_biases_to_count(bias, count):
+    worked = solve(network(3, neurons=[4, 2], normalisation="batch", bias=bias))
+    assert worked.values["layers"] == (count,)
+    assert "the number of parameters outside the normalisation layers" in worked.question.stem[-1].text

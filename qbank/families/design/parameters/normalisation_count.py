@@ -170,7 +170,7 @@ class NormalisationCount(Calculation[NormalisationPlan, Normalised]):
             work.result("running", ZERO)
 
     def parts(self, problem: Normalised, kind: AnswerKind, notation: Notation) -> tuple[Part, ...]:
-        words = notation.say("the number of weights and <biases|thresholds>")
+        words = _("the number of parameters outside the normalisation layers")
         layers = Part("layers", r"N_{\mathrm{layers}}", words, whole=True, share=2)
         trainable = Part(
             "trainable", r"N_{\mathrm{trainable}}", _("the number of trainable parameters"), whole=True, share=2
