@@ -153,18 +153,25 @@ def _network_in_words(network: NetworkDiagram) -> Iterator[str]:
     )
     yield from _nodes_in_words(inputs)
     for number, layer in enumerate(layers, 1):
-        yield ngettext(
-            "Layer %(layer)s has %(count)s neuron (%(caption)s).",
-            "Layer %(layer)s has %(count)s neurons (%(caption)s).",
-            len(layer.nodes),
-            layer=number,
-            caption=layer.caption,
-        )
+        count = len(layer.nodes)
+        if layer.caption == ngettext("%(count)s neuron", "%(count)s neurons", count):
+            yield ngettext(
+                "Layer %(layer)s has %(count)s neuron.", "Layer %(layer)s has %(count)s neurons.", count, layer=number
+            )
+        else:
+            yield ngettext(
+                "Layer %(layer)s has %(count)s neuron (%(caption)s).",
+                "Layer %(layer)s has %(count)s neurons (%(caption)s).",
+                count,
+                layer=number,
+                caption=layer.caption,
+            )
         if layer.edges:
             yield _("The arrows into it are marked %(label)s.", label=f"${layer.edges}$")
         yield from _nodes_in_words(layer)
 
 
 def _nodes_in_words(column: Column) -> Iterator[str]:
-    if labels := [f"${node}$" for node in _elided(column.nodes) if node]:
+    if any(column.nodes):
+        labels = (f"${node}$" for node in _elided(column.nodes) if node)
         yield _("From the top: %(labels)s.", labels=in_turn(labels))

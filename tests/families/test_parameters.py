@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from qbank.api.solve import solve
 from qbank.core.errors import QbankError
+from qbank.render.speech import description
 
 
 def network(inputs, **rest):
@@ -133,3 +134,9 @@ def test_a_learnt_shift_cannot_be_taken_for_one_of_the_biases_to_count(bias, cou
     worked = solve(network(3, neurons=[4, 2], normalisation="batch", bias=bias))
     assert worked.values["layers"] == (count,)
     assert "the number of parameters outside the normalisation layers" in worked.question.stem[-1].text
+
+
+def test_the_words_for_a_diagram_give_each_count_once_and_list_only_labelled_nodes():
+    assert description(solve(network(9, neurons=[12, 1])).question.figure) == (
+        "A fully connected network with 9 inputs. Layer 1 has 12 neurons. Layer 2 has 1 neuron. From the top: a sub 1."
+    )
