@@ -1,11 +1,18 @@
-"""The caller's decimal context neither changes our results nor is changed by them. Nor does a call's language last."""
+"""The caller's decimal context neither changes our results nor is changed by them. Nor does a call's language last.
+
+The arguments that many functions share are checked here too.
+"""
 
 from collections.abc import Callable
 from contextvars import copy_context
 from decimal import localcontext
 from functools import wraps
+from inspect import getfullargspec
+from numbers import Integral
+from os import PathLike
 from typing import ParamSpec, TypeVar
 
+from qbank.core.errors import QbankError
 from qbank.core.numbers import EVERYDAY
 
 P = ParamSpec("P")
@@ -13,8 +20,16 @@ T = TypeVar("T")
 
 
 def own_context(function: Callable[P, T]) -> Callable[P, T]:
+    listed = getfullargspec(function).varargs
+
     @wraps(function)
     def call(*arguments: P.args, **options: P.kwargs) -> T:
+        if listed in ("families", "paths") and not all(isinstance(each, str | PathLike) for each in arguments):
+            raise QbankError(f"give the {listed} as text, one to an argument. For a list, write *{listed}.")
+        if (seed := options.get("seed")) is not None:
+            if not isinstance(seed, Integral):
+                raise QbankError(f"a seed is a whole number, as in seed=3, not {seed!r:.40}.")
+            options["seed"] = int(seed)  # JSON takes none of NumPy's
         with localcontext(EVERYDAY):
             return copy_context().run(function, *arguments, **options)
 

@@ -4,7 +4,9 @@ import os
 import subprocess
 import sys
 
+import numpy as np
 import pytest
+from exam_files import exam_file, record_in
 from support import ROOT, needs
 
 import qbank
@@ -23,3 +25,21 @@ def test_a_failed_compile_prints_nothing(tmp_path, capfd):
     with pytest.raises(qbank.QbankError, match="Undefined control sequence"):
         qbank.sheet(count=1, engine="latex", templates=tmp_path, output=tmp_path / "out")
     assert capfd.readouterr() == ("", "")
+
+
+def test_a_seed_of_numpy_s_is_the_same_seed(tmp_path):
+    assert str(qbank.question("neuron", seed=np.int64(3))) == str(qbank.question("neuron", seed=3))
+    for function, first in ((qbank.sheet, "neuron"), (qbank.exam, exam_file(tmp_path))):
+        folders = [tmp_path / f"{function.__name__}-{each}" for each in "ab"]
+        for folder, seed in zip(folders, (3, np.int64(3)), strict=True):
+            function(first, seed=seed, format="json", output=folder)
+        assert record_in(folders[0]) == record_in(folders[1])
+
+
+@pytest.mark.parametrize("name", ["question", "sheet", "page", "drill", "check", "catalogue"])
+def test_a_seed_or_a_name_of_the_wrong_type_is_refused(name):
+    for seed in ("3", 3.5):
+        with pytest.raises(qbank.QbankError, match="a seed is a whole number"):
+            getattr(qbank, name)(seed=seed)
+    with pytest.raises(qbank.QbankError, match="one to an argument"):
+        getattr(qbank, name)(["neuron", "layer"])
