@@ -1,4 +1,4 @@
-"""Answers that are given in Python, as the text that marking reads."""
+"""Answers and problems that are given in Python, as marking and the solvers read them."""
 
 from decimal import Decimal
 from typing import Any
@@ -30,3 +30,14 @@ def _entry(value: Any) -> str:
         digits = str(int(rounded)) if rounded.is_integer() else f"{Decimal(f'{rounded:.{places + 1}g}'):f}"
         return never_thousands(digits)
     return value if isinstance(value, str) else never_thousands(str(value))
+
+
+def without_numpy(data: Any) -> Any:
+    """With lists for arrays. A float goes by the digits that it prints, so that a float32's 0.1 is still 0.1."""
+    if isinstance(data, np.ndarray):
+        return without_numpy(list(np.asarray(data)) if data.ndim else data[()])
+    if isinstance(data, np.generic):
+        return float(str(data)) if isinstance(data, np.floating) else data.item()
+    if isinstance(data, dict):
+        return {key: without_numpy(value) for key, value in data.items()}
+    return list(map(without_numpy, data)) if isinstance(data, list | tuple) else data

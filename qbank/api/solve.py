@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from qbank.api._answers import as_typed
+from qbank.api._answers import as_typed, without_numpy
 from qbank.api._context import own_context
 from qbank.api._display import Shown, illustrated_solution
 from qbank.content.blocks import Block, Paragraph
@@ -116,6 +116,6 @@ def solve(
     if isinstance(problem, str | Path):
         family, checked = given_problem(read_data(Path(problem)), str(problem))
     else:
-        family, checked = given_problem(dict(problem))
+        family, checked = given_problem(without_numpy(dict(problem)))
     checked = family.under(spec.conventions, checked)
     return Worked(family.reported(checked, spec), family.pose(checked, spec), spec.conventions.spoken)

@@ -2,6 +2,7 @@ import json
 from decimal import Decimal
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -203,3 +204,10 @@ def test_a_wrong_z_is_not_blamed_first_on_a_slip_that_goes_on_to_the_activation(
     worked = solve({"x": [2, 1, 1], "layers": [{"W": [[0.5, -0.2, 0.3]], "b": [0.4], "activation": activation}]})
     assert worked.check("z=2.3").mistakes[0] == "bias_per_input"
     assert worked.check("a=2.3").mistakes[0] == "bias_per_input_and_skipped"
+
+
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+def test_a_problem_may_hold_numpy_arrays(dtype):
+    layer = {"W": np.array([[0.5, -0.2], [0.3, 0.1]], dtype), "b": [dtype(0.1), np.array(0)], "activation": "relu"}
+    worked = solve({"x": np.array([2, 1]), "layers": [layer]}, places=12)
+    assert worked.values["a[1]"] == (Decimal("0.9"), Decimal("0.7"))
