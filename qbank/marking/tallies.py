@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from qbank.content.language import N_, _
 from qbank.content.text import literal
 from qbank.marking.items import ExamItem
 from qbank.marking.scripts import Answer, Marked
@@ -15,10 +16,10 @@ from qbank.questions.question import Question
 # Mistakes that families word differently, with a label that fits them all. A name alone does not make two the same:
 # `weights_swapped` is one thing in a gate and another in a recurrent network.
 IN_COMMON = {
-    "biases_left_out": "biases left out",
-    "error_reversed": "the error has the wrong sign",
-    "no_exponentials": "softmax without exponentials",
-    "skipped_activation": "activation skipped",
+    "biases_left_out": N_("biases left out"),
+    "error_reversed": N_("the error has the wrong sign"),
+    "no_exponentials": N_("softmax without exponentials"),
+    "skipped_activation": N_("activation skipped"),
 }
 
 
@@ -81,6 +82,7 @@ def tallies_of(attempts: Sequence[StudentWork]) -> list[Tally]:
             code, label = key = identity(question, name)
             if (tally := tallies.get(key)) is None:
                 where = f" ({literal(question.source.replace('_', ' '))})" if question.is_own else ""
+                label = _(label) if code in IN_COMMON else label
                 tally = tallies[key] = Tally(code, label + where, mistake, example, could=could[key])
             if answer.slips == answer.made:
                 if not tally.certain or (tally.example.paired and not example.paired):
@@ -99,7 +101,7 @@ def _could_have_made(attempts: Sequence[StudentWork]) -> dict[tuple[str, str], s
     for student, marked in attempts:
         question = marked.question
         alike.setdefault((question.family, question.source, *_detectable(marked)), (question, set()))[1].add(student)
-    for (_, _, *shown), (question, students) in alike.items():
+    for (_family, _source, *shown), (question, students) in alike.items():
         for name in (each for one in shown for each in counted_as(question, one)):
             could[identity(question, name)] |= students
     return could

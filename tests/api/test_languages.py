@@ -16,6 +16,7 @@ import qbank
 from qbank.content.language import ENGLISH, language, language_named, speaking
 from qbank.documents.labels import date_label, marks_label
 from qbank.documents.quiz import _minutes
+from qbank.exams.record import read_record
 
 PHRASES = """
 msgid "Find %(parts)s."
@@ -289,3 +290,15 @@ def test_phrases_that_were_edited_in_the_record_are_checked_too(home):
     record = home / "out/record.json"
     record.write_text(record.read_text("utf-8").replace("Nachlese", "$x$"), "utf-8")
     assert "is not in the English" in refusal("print", "out")
+
+
+def test_slips_that_families_share_are_named_in_the_exam_s_language(home):
+    sections = '{ family = "parameters", variant = "dense_count" }, { family = "perceptron", variant = "perceptron" }'
+    (home / "exam.toml").write_text(f'seed = 1\nlanguage = "es"\nanswer = "number"\nsection = [{sections}]')
+    qbank.exam("exam.toml", format="json", output="out")
+    count, epoch = read_record(home / "out/record.json").papers[0].questions
+    row = {"student": "1", **cells(1, count, "biases_left_out"), **cells(2, epoch, "error_reversed")}
+    summary = run("grade", "out", write_rows(home / "answers.csv", [row]), "--no-feedback")
+    for text in (summary.lower(), (home / "out/report.html").read_text("utf-8")):
+        assert "faltan los sesgos" in text and "el error tiene el signo cambiado" in text
+        assert "biases left out" not in text
