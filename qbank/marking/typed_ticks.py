@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
-from qbank.content.language import _
+from qbank.content.language import _, all_of
 from qbank.core.errors import QbankError
 from qbank.core.numbers import Vector
 from qbank.questions.ticks import NO, UNSAID, YES
@@ -13,16 +13,19 @@ from qbank.questions.ticks import NO, UNSAID, YES
 _TRUE = ("t", "true", "y", "yes", "1", "w", "wahr", "r", "richtig", "v", "vrai", "verdadero", "vero", "waar", "✓", "✔")
 _FALSE = ("f", "false", "n", "no", "0", "falsch", "faux", "falso", "onwaar", "✗", "✘")
 _UNSAID = ("-", "–", "—", "_", "blank")
+_ALL = ("all", "alle", "todas", "todos", "toutes", "tous")
+_NONE = ("none", "keine", "ninguna", "ninguno", "aucune", "aucun")
 
 _BETWEEN = re.compile(r"[\s,;|/&+.:()\[\]{}]+")
 _LABELLED = re.compile(r"\(?\b([a-j])(?:\) ?[:=]?|[.:=]| ) ?([^\s,;|/().:=]+)[\s,;|/.]*")
 
 
 def read_selection(text: str, letters: Sequence[str]) -> Vector:
-    """`AC`, `a, c`, `A;C`, `(A) and (C)`, `all` or `none`."""
-    words = [word for word in _BETWEEN.split(text.lower()) if word not in ("and", "option", "options")]
-    said = "".join(words)
-    chosen = {"all": "".join(letters), "none": ""}.get(said, said.upper())
+    """`AC`, `a, c`, `A;C`, `(A) and (C)`, `all` or `none`, in English or the students' language."""
+    # Italian's "e" is a letter wherever there is an option E.
+    joining = {"and", "option", "options", *all_of(("", "")).lower().split()} - set(map(str.lower, letters))
+    said = "".join(word for word in _BETWEEN.split(text.lower()) if word not in joining)
+    chosen = "".join(letters) if said in _ALL else "" if said in _NONE else said.upper()
     if not said or len(set(chosen)) < len(chosen) or not set(chosen) <= set(letters):
         raise QbankError(f"'{text[:40]}' is not one or more of the letters A to {letters[-1]}, each given once.")
     return tuple(YES if letter in chosen else UNSAID for letter in letters)

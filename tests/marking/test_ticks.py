@@ -6,6 +6,7 @@ from itertools import combinations, product
 
 import pytest
 
+from qbank.content.language import language_named, speaking
 from qbank.core.errors import QbankError
 from qbank.marking.typed_ticks import read_selection, read_truths
 from qbank.questions.ticks import share_earned
@@ -56,6 +57,20 @@ def test_true_and_false_statements_each_share_half():
 )
 def test_a_selection_as_people_type_it(typed):
     assert read_selection(typed, "ABCD") == (1, 0, 1, 0)
+
+
+@pytest.mark.parametrize(
+    ("code", "typed"),
+    [
+        ("de", ("C und D", "alle", "keine")),
+        ("es", ("(C) y (D)", "todas", "ninguna")),
+        ("fr", ("c et d", "toutes", "aucune")),
+    ],
+)
+def test_a_selection_in_the_students_language(code, typed):
+    with speaking(language_named(code)):
+        assert [read_selection(each, "ABCD") for each in typed] == [(0, 0, 1, 1), (1, 1, 1, 1), (0, 0, 0, 0)]
+        assert read_selection("C and D", "ABCD") == (0, 0, 1, 1)
 
 
 @pytest.mark.parametrize("typed", ["AE", "AA", "A-C", "1,3", "A or C", ",", "true"])
