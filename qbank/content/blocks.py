@@ -51,6 +51,11 @@ class Table(Base, frozen=True):
             lines.append([(cells[start], end - start) for start, end in pairwise([*starts, len(cells)])])
         return lines
 
+    @property
+    def shares(self) -> list[float]:
+        """Of the columns to fill, after the first. A word, such as that for the total, needs more than a number."""
+        return [max(10, 3 * len(heading)) / 10 for heading in self.header[1:]]
+
 
 class List(Base, frozen=True):
     """Each item is blocks, which may hold another list. It has at least one."""

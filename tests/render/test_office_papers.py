@@ -217,3 +217,15 @@ def test_the_compact_key_has_ticks_as_the_responses_take_them(tmp_path):
     ((_version, answers),) = compact_key(record).documents[0].blocks[-1].rows
     perfect = own_parts.perfect(paper)
     assert flat(unstyled(answers)).startswith(" ".join(f"{number}: {perfect[number]}" for number in "123"))
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize(
+    ("language", "total", "count", "large"), [("de", "Summe", 11, False), ("es", "Total", 6, True)]
+)
+def test_the_word_for_the_total_stays_whole_in_a_full_marks_table(tmp_path, engine, language, total, count, large):
+    file = exam_file(
+        tmp_path, f"{NEURONS}\ncount = {count}", top=f'seed = 1\nmarks_table = true\nlanguage = "{language}"'
+    )
+    qbank.exam(file, engine=engine, large_print=large, format="pdf", output=tmp_path / "out")
+    assert re.search(rf" {count} +{total}\n", pdf_pages(tmp_path / "out" / "questions.pdf")[0])

@@ -89,7 +89,7 @@ def _columns(block: Table, place: Place) -> tuple[list[float], float]:
     columns = list(zip(block.header, *block.rows, strict=True))
     wanted = [max(NARROWEST, *map(width_of, column)) + 2 * PADDING + SLACK for column in columns]
     if block.to_fill:
-        return [wanted[0], *[(place.room - wanted[0]) / (len(columns) - 1)] * (len(columns) - 1)], 0
+        return [wanted[0], *((place.room - wanted[0]) * share / sum(block.shares) for share in block.shares)], 0
     if sum(wanted) <= place.room:
         return wanted, 0
     # Words wrap before anything shrinks.
