@@ -20,6 +20,7 @@ from qbank.core.errors import QbankError
 from qbank.core.reading import read_bytes
 from qbank.documents.document import MARGIN, Booklet
 from qbank.render.breaking import few_lines
+from qbank.render.strips import in_strips
 
 PACKAGE = Path(__file__).parent.parent
 # A wheel has the templates inside the package; a checkout has them beside it.
@@ -125,7 +126,7 @@ def _environment(markup: Markup, overrides: Path | None, spoken: Language) -> ji
         keep_trailing_newline=True,
     )
     environment.filters.update(kind=_kind, draw=draw, runs=_runs, few_lines=few_lines, mm=_millimetres, xy=_xy)
-    environment.filters.update(markup.filters, around=partial(_around, markup))
+    environment.filters.update(markup.filters, in_strips=in_strips, around=partial(_around, markup))
     for own in overrides.glob(f"{markup.folder}/blocks.*.j2") if overrides else ():
         environment.filters.update(kind=partial(_kind_in, own, own.read_bytes()))
     if spoken is not ENGLISH:

@@ -15,7 +15,7 @@ from support import ENGINES, drawn, needs, pdf_pages, pdf_text, refusal, run
 
 import qbank
 from qbank.build.printing import printed, printing_of
-from qbank.content.blocks import Item, Paragraph
+from qbank.content.blocks import Item, Paragraph, Table
 from qbank.documents.booklets import booklets
 from qbank.documents.document import Booklet, Document, Layout
 from qbank.documents.questions import question_item
@@ -24,6 +24,7 @@ from qbank.families import family_names
 from qbank.questions.fields import part_fields, worth_of
 from qbank.render.breaking import pieces
 from qbank.render.latex import engine as latex
+from qbank.render.strips import in_strips
 from qbank.render.typst import engine as embedded
 from qbank.render.typst import fonts
 from qbank.render.typst.flat_maths import flat, flat_end
@@ -305,3 +306,26 @@ def test_a_long_formula_is_cut_outside_brackets_and_loses_nothing(terms):
     found = [piece for piece, _ in pieces(tex, 40)]
     assert "".join(found).replace(" ", "") == tex.replace(" ", "")
     assert all(piece.count("{") == piece.count("}") and piece.count("(") == piece.count(")") for piece in found)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize(("family", "variant"), [("perceptron", "delta"), ("metrics", "threshold")])
+def test_a_wide_table_stays_large_in_large_print(tmp_path, engine, family, variant):
+    options = {"count": 1, "seed": 1, "difficulty": "hard", "answer": "number", "language": "fr", "format": "pdf"}
+    qbank.sheet(family, variant=variant, engine=engine, large_print=True, output=tmp_path, **options)
+    (table,) = (each for each in record_in(tmp_path)["papers"][0]["questions"][0]["stem"] if "header" in each)
+    corner = table["header"][0].split()[0]
+    heights = [(word, b - t) for *_, boxes in words(tmp_path / "questions.pdf") for _, t, _, b, word in boxes]
+    body, corners = dict(heights)["la"], [height for word, height in heights if word == corner]
+    assert len(corners) > 1 and min(corners) > 0.9 * body
+
+
+def test_strips_keep_every_cell_and_words_wrap_instead():
+    wide = Table(("n", *"abcdefghijklmnop"), (("1", *(f"0.{each}" for each in range(10, 26))),))
+    assert in_strips([wide], 100, Layout()) == [wide]
+    strips = in_strips([wide], 100, Layout(font_size=16))
+    assert [each.header for each in strips] == [("n", *"abcdefgh"), ("n", *"ijklmnop")]
+    assert [cell for each in strips for cell in each.rows[0][1:]] == list(wide.rows[0][1:])
+    wordy = Table(("Claim", "Reason"), (("some words " * 4, "more words " * 4),))
+    (wrapped,) = in_strips([wordy], 100, Layout(font_size=16))
+    assert wrapped.rows == wordy.rows and wrapped.widths == pytest.approx((0.5, 0.5), abs=0.02)

@@ -23,6 +23,7 @@ from qbank.documents.document import Booklet
 from qbank.render.breaking import Pieces, flow, pieces
 from qbank.render.outline import levels
 from qbank.render.speech import description, in_words
+from qbank.render.strips import CELL_PADDING, EMPTY_CELL
 from qbank.render.templates import INLINE_ROOM, Markup, Source
 from qbank.render.typography import for_pages
 from qbank.render.typst.flat_maths import RAISED, flat, flat_end
@@ -30,7 +31,6 @@ from qbank.render.typst.fonts import FAMILIES, fonts_for, with_conjuncts
 from qbank.render.typst.maths import maths, string
 from qbank.render.typst.shapes import codes_svg, shapes_svg
 
-EMPTY_CELL, CELL_PADDING = 8, 5  # millimetres, as the preamble has them
 FEW_ROWS = 10  # they fit on a page in large print
 
 _TALL = re.compile(r"frac|\^\{\[|\\(?:begin|sum|prod|int|sqrt|left|binom|under|over[bs])")

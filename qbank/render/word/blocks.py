@@ -30,9 +30,10 @@ from qbank.content.diagrams import draw
 from qbank.content.text import text_width
 from qbank.documents.parts import option_columns
 from qbank.documents.questions import GAP
+from qbank.render.strips import in_strips
 from qbank.render.word import pictures
 from qbank.render.word.equations import DISPLAY
-from qbank.render.word.fitting import width_of
+from qbank.render.word.fitting import WIDER, width_of
 from qbank.render.word.markup import NEW_LIST, SAME_LIST, TAB, emus, run
 from qbank.render.word.paragraphs import (
     BULLET,
@@ -63,6 +64,7 @@ class Writer:
     def blocks(self, blocks: Sequence[Block], place: Place, together: bool = False) -> str:
         """`together` keeps them on one page."""
         written = []
+        blocks = in_strips(blocks, place.room / WIDER, place.layout)
         for at, block in enumerate(blocks):
             last = at == len(blocks) - 1
             keep = place.keep if last else together or _leads_on(block, blocks[at + 1 : at + 3])

@@ -6,8 +6,8 @@ from itertools import accumulate
 from msgspec.structs import replace
 
 from qbank.content.blocks import Table
-from qbank.content.text import spans
-from qbank.render.word.fitting import shrunk, width_of
+from qbank.render.strips import unbroken_width
+from qbank.render.word.fitting import WIDER, shrunk, width_of
 from qbank.render.word.markup import twips
 from qbank.render.word.paragraphs import Place, labels_alone, paragraph, spacer, text_size, words
 
@@ -93,15 +93,8 @@ def _columns(block: Table, place: Place) -> tuple[list[float], float]:
     if sum(wanted) <= place.room:
         return wanted, 0
     # Words wrap before anything shrinks.
-    least = [max(map(_unbroken_width, column)) + 2 * PADDING + SLACK for column in columns]
+    least = [WIDER * max(map(unbroken_width, column)) + 2 * PADDING + SLACK for column in columns]
     if (spare := place.room - sum(least)) > 0:
         share = spare / (sum(wanted) - sum(least))
         return [low + share * (high - low) for low, high in zip(least, wanted, strict=True)], 0
     return [each * place.room / sum(least) for each in least], shrunk(sum(least), place.room, text_size(place.layout))
-
-
-def _unbroken_width(text: str) -> float:
-    pieces = (
-        piece for is_maths, stretch in spans(text) for piece in ([f"${stretch}$"] if is_maths else stretch.split())
-    )
-    return max(map(width_of, pieces), default=0)
