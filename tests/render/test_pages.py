@@ -329,3 +329,18 @@ def test_strips_keep_every_cell_and_words_wrap_instead():
     wordy = Table(("Claim", "Reason"), (("some words " * 4, "more words " * 4),))
     (wrapped,) = in_strips([wordy], 100, Layout(font_size=16))
     assert wrapped.rows == wordy.rows and wrapped.widths == pytest.approx((0.5, 0.5), abs=0.02)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize(("rows", "large_print"), [(12, True), (62, False)])
+def test_a_table_that_runs_over_a_page_loses_nothing(tmp_path, engine, rows, large_print):
+    lines = [[f"x{column}" for column in range(13)], ["---"] * 13]
+    lines += [[*["-0.125"] * 12, f"r{row}z"] for row in range(rows)]
+    table = "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    bank = f"[[question]]\nname = 'q'\ntext = '''Before\n\n{table}\n\nAfter'''\nright = 'a'\nwrong = ['b']"
+    (tmp_path / "bank.toml").write_text(bank, encoding="utf-8")
+    file = exam_file(tmp_path, 'question = ["q"]', 'family = "neuron"\ncount = 6', top='seed = 1\nbank = "bank.toml"')
+    qbank.exam(file, output=tmp_path / "out", engine=engine, large_print=large_print)
+    text = pdf_text(tmp_path / "out/questions.pdf")
+    assert all(each in text for each in ("Before", "After", *(f"r{row}z" for row in range(rows))))
+    assert text.count("A neuron") == 6
