@@ -17,7 +17,7 @@ class Numeric(str):
 
 
 def sheets_in(data: bytes, most_bytes: int) -> dict[str, Iterator[Iterable[str]]]:
-    """The rows of each sheet, by its name. Hidden sheets come last."""
+    """The rows of each sheet that is not hidden, by its name."""
     if sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(data)).infolist()) > most_bytes:
         raise ValueError(f"unpacked, it passes the limit of {most_bytes // 10**6} MB")
     typed, results = _cells(data, results=False), cache(partial(_cells, data, results=True))
@@ -39,10 +39,7 @@ def _cells(data: bytes, results: bool) -> dict[str, Iterator[tuple[Any, ...]]]:
     sheets: list[Any] = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=results).worksheets
     for sheet in sheets:
         sheet.reset_dimensions()  # some programs write wrong ones
-    return {
-        sheet.title: islice(sheet.rows, 2**20)
-        for sheet in sorted(sheets, key=lambda each: each.sheet_state != "visible")
-    }
+    return {sheet.title: islice(sheet.rows, 2**20) for sheet in sheets if sheet.sheet_state == "visible"}
 
 
 def _worked_out(typed: Any, result: Any) -> Any:

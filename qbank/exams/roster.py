@@ -137,7 +137,7 @@ def _check(row: Row, table: InputTable, id: str, names: list[str]) -> None:
             )
         if table.is_text and any(row.cells[len(table.header.cells) :]):
             raise QbankError('it has more cells than the header. Put a name that has a comma in "quotes".')
-        if not table.is_text and any(re.match(r"=\$?[A-Z]+[$\d(]", cell) for cell in (id, *names)):
+        if not table.is_text and any(cell.startswith("=") for cell in (id, *names)):
             raise QbankError("a formula has no result. Open the file in a spreadsheet, and save it.")
         if _ROUNDED_BY_EXCEL.fullmatch(id):
             raise QbankError(f"a spreadsheet has rounded the id to {id}. Export the roster again, with ids as text.")

@@ -7,6 +7,7 @@ from decimal import Decimal
 from functools import lru_cache
 from itertools import pairwise
 from math import log
+from unicodedata import normalize
 
 from qbank.content.blocks import Paragraph
 from qbank.content.language import language
@@ -23,9 +24,16 @@ LONGEST_ANSWER = 10_000  # characters: room for a 20 × 20 matrix
 
 _LETTER = re.compile(r"(?:option )?[(\[]? ?([a-z]) ?[)\].]?", re.IGNORECASE)
 _LABEL = re.compile(r"(?:new )?[^\s=≈,;]{1,30} ?[=≈]|(?<![^\s,;])\(?[a-z]\)")  # `a1 =` or `(b)`
-# After a number, a name with no operator before it: `0.9, so a =`. A step of working, `2 - b =`, has one.
-_NAME = r"[^-−+*/×·^\d ,;|&→⇒.()=≈](?:[^ ,;|&→⇒.()=≈]|\([^ ()=≈]{0,30}\)){0,30}"
-ANOTHER_EQUATION = rf"(?<![A-Za-z_\d])\d+[\])%]{{0,3}}(?:(?:[ ,;|&→⇒.(]|[-=]>){{1,6}}{_NAME}){{1,4}} ?[=≈]"
+# A second answer begins with a name that no operator joins to the number before it. The page's script uses this too.
+_NUMBER_END = r"(?<![A-Za-z_\d])\d+[\])%]{0,3}"
+_LETTERS = r"[^-−–+*/×·⋅∙÷^ ,;:|&→⇒.()[\]{}=≈]"
+_NAME = rf"(?!\d){_LETTERS}(?:{_LETTERS}|[/^]|[([{{][^ ()[\]{{}}=≈]{{0,30}}[)\]}}]){{0,30}} ?[=≈]"
+_WORDS = r"(?:[A-Za-zÀ-ÖØ-öø-ÿ]{1,20} ){0,6}"
+ANOTHER_EQUATION = (
+    rf"{_NUMBER_END}(?: ?(?:[,;:|&→⇒]|[-=]>) ?|\. | \(){_WORDS}{_NAME}"  # 0.9, so a =
+    rf"|{_NUMBER_END} (?!x )[A-Za-z]{{1,20}} {_WORDS}{_NAME}"  # 5 or z =
+    rf"|[=≈] ?[-−]?[\d.,]{{1,30}} (?!\d){_LETTERS}{{1,30}} ?[=≈]"  # = 5 a =
+)
 _BRACKETS = re.compile(r"[\[\](){}]")
 # 12,345 and 1,23,456 and -1,234.5
 _THOUSANDS = re.compile(r"[-+−–]? ?([1-9]\d{0,2})([,. '])((?:\d{2,3}\2)*\d{3}(?:(?!\2)[.,]\d+)?)")
@@ -159,16 +167,18 @@ def _require_one_answer(text: str, entries: int) -> None:
     """Labels are dropped, so they must not be what tells one value from another."""
     if _is_each_labelled(text, entries):
         indices = defaultdict(list)
-        for label in _LABEL.findall(text):
-            indices[re.sub(r"[\d =≈]", "", label)].append([int(each) for each in re.findall(r"\d+", label)])
+        for label in _LABEL.findall(normalize("NFKC", text)):
+            indices["".join(filter(str.isalpha, label))].append([int(each) for each in re.findall(r"\d+", label)])
         if any(one and one >= other for each in indices.values() for one, other in pairwise(each)):
             raise QbankError(f"'{text[:40]}' does not have its entries in order. Give them from the first, row by row.")
-    elif (value := text.replace("≈", "=").partition("=")[2]) and re.search(ANOTHER_EQUATION, value):
+    elif ("=" in text or "≈" in text) and re.search(ANOTHER_EQUATION, text):
         raise QbankError(f"'{text[:40]}' gives more than one answer. Give one at a time.")
 
 
 def _is_each_labelled(text: str, entries: int) -> bool:
-    return text.count("=") + text.count("≈") == entries > 1
+    """Not if its last equals sign has the whole vector after it."""
+    *labels, last = text.replace("≈", "=").split("=")
+    return len(labels) == entries > 1 and not _split(_bare(last), entries, (_BETWEEN,))
 
 
 def _unlabelled(text: str, entries: int) -> str:

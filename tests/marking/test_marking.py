@@ -119,6 +119,10 @@ def test_working_is_read_as_its_end(typed):
     assert read_answer(typed, NEURON, NEURON.parts[0]) == numbers("1.8")
 
 
+def test_so_is_the_working_of_a_vector():
+    assert read_answer("z = f([1, 3]) = [0.5, -2]", LAYER, LAYER.parts[0]) == numbers("0.5 -2")
+
+
 @pytest.mark.parametrize("typed", TWO_ANSWERS)
 def test_two_answers_are_not_read_as_the_last(typed):
     with pytest.raises(QbankError, match="more than one answer"):
@@ -128,7 +132,17 @@ def test_two_answers_are_not_read_as_the_last(typed):
 @pytest.mark.parametrize(
     ("typed", "why"),
     [
-        *[(typed, "in order") for typed in ("z2 = -2; z1 = 0.5", "z_2=-2, z_1=0.5", "z1 = 7, z1 = 0.5")],
+        *[
+            (typed, "in order")
+            for typed in (
+                "z2 = -2; z1 = 0.5",
+                "z_2=-2, z_1=0.5",
+                "z1 = 7, z1 = 0.5",
+                "z₂ = 1, z₁ = 3",
+                "z2 = 1, z_1 = 3",
+            )
+        ],
+        ("[9, 9] or z = [0.5, -2]", "more than one answer"),
         ("z = [1, 1], a = [2, 2], z = [0.5, -2]", "more than one answer"),
     ],
 )

@@ -128,7 +128,9 @@ def test_a_formula_that_a_spreadsheet_saved_is_read_as_its_result(tmp_path):
 
 
 def test_the_sheet_that_is_read_is_one_that_shows_and_has_rows(tmp_path):
-    path = workbook(tmp_path, [["student", "name", 1]], [["student", 1], [41, "A"]], [["student", 1], [101.123, "B"]])
+    path = workbook(
+        tmp_path, [["student", "name", 1]], [["student", "name", 1], [41, "", "A"]], [["student", 1], [101.123, "B"]]
+    )
     book = openpyxl.load_workbook(path)
     book["Group 2"].sheet_state = "hidden"
     book["Group 3"]["C2"] = ArrayFormula("C2", "=SUM(A2:A3)")
@@ -137,7 +139,7 @@ def test_the_sheet_that_is_read_is_one_that_shows_and_has_rows(tmp_path):
 
 
 def test_a_formula_with_no_result_is_no_id(tmp_path):
-    path = workbook(tmp_path, [["id", "name"], [41, "Zoë"], ["=A2+1", "Bo"]])
+    path = workbook(tmp_path, [["id", "name"], [41, "Zoë"], ["='Sheet 2'!A2", "Bo"]])
     assert "row 3: a formula has no result" in refusal("exam", exam_file(tmp_path), "--roster", path, "-o", tmp_path)
 
 

@@ -47,7 +47,7 @@ function ungrouped(text, { whole, rows, columns, ranges, slips = [] }, entry) {
 
 /** One entry of a prompt as people type it (`.5`, `0,5`, `−0.2`, `1/2`, `5*10^-1`, `50%`, `a = 3`, `12,345`), or null. */
 function readNumber(typed, prompt, entry) {
-  if (new RegExp(RULES.anotherEquation).test(tidied(typed).replace(/^[^=≈]*/, ""))) return null;
+  if (new RegExp(RULES.anotherEquation).test(tidied(typed))) return null;
   let text = tidied(typed).split(/[=≈]/).pop().trim().replace(/\^?T?ᵀ?$/, "")
     .replace(/[[\](){}\s]+/g, " ").replace(/^ |[ ,;]+$/g, "");
   text = ungrouped(text, prompt, entry);
