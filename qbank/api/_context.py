@@ -24,12 +24,14 @@ def own_context(function: Callable[P, T]) -> Callable[P, T]:
 
     @wraps(function)
     def call(*arguments: P.args, **options: P.kwargs) -> T:
-        if listed in ("families", "paths") and not all(isinstance(each, str | PathLike) for each in arguments):
+        kinds = {"families": str, "paths": str | PathLike}.get(listed or "", object)
+        if not all(isinstance(each, kinds) for each in arguments):
             raise QbankError(f"give the {listed} as text, one to an argument. For a list, write *{listed}.")
-        if (seed := options.get("seed")) is not None:
-            if not isinstance(seed, Integral):
-                raise QbankError(f"a seed is a whole number, as in seed=3, not {seed!r:.40}.")
-            options["seed"] = int(seed)  # JSON takes none of NumPy's
+        if not isinstance(seed := options.get("seed"), Integral | None):
+            raise QbankError(f"a seed is a whole number, as in seed=3, not {seed!r:.40}.")
+        for name, value in options.items():
+            if isinstance(value, Integral) and not isinstance(value, int):  # NumPy's
+                options[name] = int(value)
         with localcontext(EVERYDAY):
             return copy_context().run(function, *arguments, **options)
 

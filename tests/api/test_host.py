@@ -36,6 +36,11 @@ def test_a_seed_of_numpy_s_is_the_same_seed(tmp_path):
         assert record_in(folders[0]) == record_in(folders[1])
 
 
+def test_so_are_its_other_whole_numbers(tmp_path):
+    built = qbank.exam(exam_file(tmp_path), versions=np.int64(2), inputs=np.int64(2), format="json", output=tmp_path)
+    assert [len(paper.questions[0].problem.x) for paper in built.record.papers] == [2, 2]
+
+
 @pytest.mark.parametrize("name", ["question", "sheet", "page", "drill", "check", "catalogue"])
 def test_a_seed_or_a_name_of_the_wrong_type_is_refused(name):
     for seed in ("3", 3.5):
