@@ -131,12 +131,15 @@ class Earlier:
         names = page_names(self.record, [paper.version for paper in self.record.papers]) if self.record else {}
         return {version: name for version, name in names.items() if (self.folder / f"{name}.html").exists()}
 
-    def _in_other_languages(self) -> list[str]:
-        versions = [paper.version for paper in self.record.papers] if self.record else []
-        stems = {name for large in (False, True) for name in own_names(versions, large).values()} | {"questions"}
+    def _in_other_languages(self, papers: Sequence[Paper]) -> list[str]:
+        """Those of the earlier papers that are not among these."""
+        old, new = self.record.papers if self.record else (), {paper.version: paper for paper in papers}
+        kept = {paper.version for paper in old if paper.version in new and _same(paper, new[paper.version])}
+        names = (own_names([paper.version for paper in old], large) for large in (False, True))
+        stems = {name for each in names for version, name in each.items() if version not in kept} | {"questions"}
         paths = (*self.folder.glob("questions.*.html"), *self.folder.glob(f"{STUDENTS}/*.*.*"))
-        names = sorted(path.relative_to(self.folder).as_posix() for path in paths)
-        return [name for name in names if (found := _WITH_LANGUAGE.fullmatch(name)) and found[1] in stems]
+        there = sorted(path.relative_to(self.folder).as_posix() for path in paths)
+        return [name for name in there if (found := _WITH_LANGUAGE.fullmatch(name)) and found[1] in stems]
 
     def documents(self, without: Collection[str] = ()) -> list[str]:
         """The files that are there, of those that hold every paper."""
@@ -145,17 +148,19 @@ class Earlier:
 
     def outdated_keys(self, written: Collection[str]) -> list[str]:
         """The files that would still give a key that has been corrected."""
+        if not self.corrected:
+            return []
         previews = (path for name in ("key", "solutions") for path in self.folder.glob(f"{PREVIEW}/*-{name}.*"))
         names = [name for name in self.documents(without=written) if not name.startswith("questions")]
-        return [*names, *(f"{PREVIEW}/{path.name}" for path in previews if path.suffix[1:] in ENDINGS)] * self.corrected
+        return [*names, *(f"{PREVIEW}/{path.name}" for path in previews if path.suffix[1:] in ENDINGS)]
 
-    def stale(self, written: Collection[str]) -> list[str]:
+    def stale(self, written: Collection[str], papers: Sequence[Paper]) -> list[str]:
         """The files to remove once there are other papers. A key left over from these would be a wrong key."""
         names = self.documents()
         for large, ending in product((False, True), ("pdf", "docx")):
             names += [f"{name}.{ending}" for name in self.own_files(large, ending).values()]
         names += [f"{name}.html" for name in self.web_pages().values()]
-        names += [*self._in_other_languages(), *self.sheet_files(ours=True)]
+        names += [*self._in_other_languages(papers), *self.sheet_files(ours=True)]
         return [name for name in (*names, RESPONSES) if name not in written and (self.folder / name).exists()]
 
 

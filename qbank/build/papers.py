@@ -121,7 +121,7 @@ def build(
         names.append(FILE_NAME)
     dropped = earlier.sheet_files(ours=True) if save and not loss and not record.sheet_plan else []
     outdated = [] if loss else earlier.outdated_keys(set(names))
-    touched = (*names, *dropped, *outdated, *(earlier.stale(set(names)) if loss else ()))
+    touched = (*names, *dropped, *outdated, *(earlier.stale(set(names), done) if loss else ()))
     require_replaceable(folder / name for name in touched)
     if loss and (kept := earlier.put_away(always=bool(job.redrawn))):
         notes.append(f"The old record, with any responses and grades, is now in {kept}.")
@@ -143,7 +143,7 @@ def build(
         notes.append(f"Removed {listed(outdated)}, which had the old keys.")
     if dropped:
         notes.append(f"Removed {listed(dropped)}, since the exam no longer has answer sheets.")
-    if loss and (stale := earlier.stale(set(names))):
+    if loss and (stale := earlier.stale(set(names), done)):
         for name in stale:
             (folder / name).unlink()
         what = dict.fromkeys(f"files in {STUDENTS}/" if "/" in name else name for name in stale)

@@ -263,6 +263,7 @@ def test_a_paper_in_another_language_outlasts_a_rebuild_but_not_new_questions(tm
     (folder / "papers/1.old.pdf").write_bytes(b"mine")
     run("exam", file, "--versions", 3, "-o", folder)
     assert "Un neurone" in pdf_text(folder / "papers/1.lang-fr.pdf") and "Find" in pdf_text(folder / "papers/1.pdf")
+    run("exam", file, "-o", folder, "--redraw", 1, "--only", 2)
     assert (folder / "papers/1.lang-fr.html").exists()
     run("exam", file, "--versions", 3, "-o", folder, "--seed", 8, "--force")
     assert sorted(path.name for path in folder.glob("papers/1.*")) == ["1.old.pdf", "1.pdf"]
