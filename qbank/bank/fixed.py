@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from numpy.random import Generator
 
 from qbank.bank.entries import QuestionEntry, WrongOption
-from qbank.bank.own import OwnQuestion, Reprints
+from qbank.bank.own import OTHERWISE_ASKED, OwnQuestion, Reprints
 from qbank.bank.prose import checked_text
 from qbank.bank.tasks import as_printed, shuffled
 from qbank.content.blocks import Paragraph
@@ -64,9 +64,11 @@ class FixedProblem(Fixed):
 
     def asked_again(self, old: Question, plan: Question, spec: Spec) -> Question:
         """Its key is its family's, so only the instructor's words can be corrected."""
-        if old.fingerprint != plan.fingerprint:
-            raise Reprints("its problem would change")
-        return replace(old, kind=plan.kind, places=plan.places, stem=plan.stem, solution=plan.solution)
+        own = (*self.text, *self.image)
+        if old.fingerprint != plan.fingerprint or old.stem[: len(own)] != own or old.kind != plan.kind:
+            raise Reprints(OTHERWISE_ASKED)
+        solution = replace(old.solution, cue=plan.solution.cue, model_answer=plan.solution.model_answer)
+        return replace(old, solution=solution)
 
     def _posed(self, spec: Spec, rng: Generator) -> Question:
         problem = self.calculation.under(spec.conventions, self.problem)

@@ -33,7 +33,8 @@ from qbank.questions.spec import Spec
 
 MOST_MISTAKES = 20
 MOST_PARTS = 8
-WORKED_OPTIONS = "its options were worked out from the old formulas of its steps or mistakes"
+MOST_ROOM = Decimal("0.02")  # of a corrected key
+WORKED_OPTIONS = "its options were worked out from steps or mistakes that have been changed or renamed"
 
 _COMPOUND = re.compile(r"frac|\\top|\\partial|\\nabla| [-+] |^[A-Za-z]{2}")
 
@@ -177,16 +178,10 @@ class Parametrised(OwnQuestion[Effort | None], Calculation[Effort | None, Drawn]
                 new = self._written_up(solved, spec, offered)
             except (ArithmeticError, QbankError, Redraw):
                 raise Reprints("a formula cannot be worked on that paper's numbers") from None
-            by_hand = solved.rounded_by_hand() or new.answer
+            by_hand = [each for guard in range(3) if (each := solved.rounded_by_hand(guard))]
         if any(decimals(value) for part in new.parts if part.whole for value in new.answer[part.name]):
             raise Reprints("its new key is not the whole number that the paper asked for")
-        parts = (
-            part
-            if part.accepts(by_hand[part.name], new.answer[part.name], new.places)
-            else replace(part, by_hand=by_hand[part.name])
-            for part in new.parts
-        )
-        return self.signed(replace(new, parts=tuple(parts)))
+        return self.signed(replace(new, parts=tuple(_with_room(part, new, by_hand) for part in new.parts)))
 
     def precision(self, plan: Effort | None, spec: Spec) -> tuple[int, bool]:
         return super().precision(Effort(EFFORT // 4), spec)
@@ -258,6 +253,18 @@ def solve_recorded(problem: Drawn, work: Work) -> None:
     for name, text in problem.steps.items():
         shapes = {known: _shape(value) for known, value in values.items()}
         values[name] = _result(work, name, name, Formula(text, values, shapes=shapes).value(values))
+
+
+def _with_room(part: Part, question: Question, by_hand: Sequence[Values]) -> Part:
+    """With a tolerance that takes in honest rounding, unless that has lost the number."""
+    key = question.answer[part.name]
+    usual = part.tolerances(key, question.places)
+    misses = ([abs(each[part.name][at] - true) for each in by_hand] for at, true in enumerate(key))
+    room = tuple(
+        max([least, *(miss for miss in each if miss <= MOST_ROOM * abs(true))])
+        for each, true, least in zip(misses, key, usual, strict=True)
+    )
+    return part if room == usual or part.whole else replace(part, room=room)
 
 
 def _shape(value: Quantity) -> tuple[int, ...]:

@@ -59,7 +59,7 @@ class Part(Struct, frozen=True, omit_defaults=True, gc=False):
     step: int = 0  # the step of the solution that completes it
     letter: str = ""  # if not that of its place
     counted_from: int = 1  # the number that the question gives its first entry, or its first row and column
-    by_hand: Vector = ()  # right too: what rounding each step gives, where a corrected key could not be drawn again
+    room: Vector = ()  # each entry's tolerance, where a corrected key does not bear rounding each step
 
     @property
     def named(self) -> str:
@@ -75,6 +75,8 @@ class Part(Struct, frozen=True, omit_defaults=True, gc=False):
 
     def tolerances(self, key: Vector, places: int) -> Vector:
         """One unit in the last place for each entry that was rounded, or less where that would reach 0."""
+        if self.room:
+            return self.room
         if self.whole or not self.rounded:
             return (ZERO,) * len(key)
         one = unit(places)
@@ -84,11 +86,11 @@ class Part(Struct, frozen=True, omit_defaults=True, gc=False):
         """Whether these values are right."""
         if self.conditions:
             return len(values) == len(key) and all(condition.holds(values) for condition in self.conditions)
-        return self.matches(values, key, places) or (bool(self.by_hand) and values == self.by_hand)
+        return self.matches(values, key, places)
 
     def matches(self, values: Vector, key: Vector, places: int) -> bool:
         """Whether two answers are the same, within the tolerance."""
-        if len(values) != len(key) or (key and abs(values[0] - key[0]) > unit(places)):
+        if len(values) != len(key) or (key and abs(values[0] - key[0]) > unit(places) and not self.room):
             return False  # most answers differ at once, and marking compares a great many
         return all(abs(v - k) <= each for v, k, each in zip(values, key, self.tolerances(key, places), strict=True))
 

@@ -77,10 +77,10 @@ class Solved(Generic[ProblemT]):
         )
         return max([self.places, *(each for each in needed if each <= limits.PLACES)])
 
-    def rounded_by_hand(self) -> Values | None:
-        """What a student gets who rounds every step to the stated places."""
+    def rounded_by_hand(self, guard: int = 0) -> Values | None:
+        """What a student gets who rounds every step to the stated places, and this many more."""
         try:
-            return self.answer(Work(self.notation, places=self.places))
+            return self.answer(Work(self.notation, places=self.places + guard))
         except ArithmeticError:
             return None
 

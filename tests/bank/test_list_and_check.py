@@ -95,7 +95,14 @@ def test_a_fixed_choice_is_read_for_tells(tmp_path):
 
 @pytest.mark.parametrize(
     ("right", "wrong", "same"),
-    [("0.5", "$0.5$", 1), ("0.5", "1/2", 1), ("$w+b$", "w + b", 1), ("1", "1,000", 0), ("$w$", "$W$", 0)],
+    [
+        ("0.5", "$0.5$", 1),
+        ("0.5", "1/2", 1),
+        ("$w+b$", "w + b", 1),
+        ("0.5", "-0.5", 0),
+        ("1", "1,000", 0),
+        ("$w$", "$W$", 0),
+    ],
 )
 def test_options_that_differ_only_in_spelling_are_warned_of(tmp_path, right, wrong, same):
     found = audit(tmp_path, f'text = "Which?"\nright = "{right}"\nwrong = ["{wrong}", "7"]')

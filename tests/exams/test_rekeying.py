@@ -1,6 +1,7 @@
 """Correcting a key after the papers were sat."""
 
 import math
+import shutil
 import tomllib
 
 import pytest
@@ -8,11 +9,12 @@ from exam_files import exam_file, files_in, record_in
 from own_questions import SAMPLE
 from review.desks import Tab
 from sittings import graded
-from support import pdf_text, refusal, run
+from support import ROOT, pdf_text, refusal, run
 
 import qbank
 from qbank.bank.own import OTHERWISE_ASKED
 from qbank.bank.parametrised import WORKED_OPTIONS
+from qbank.bank.prose import checked_text
 from qbank.exams.record import read_record
 
 BANK = """
@@ -265,11 +267,33 @@ def test_rounding_each_step_keeps_the_mark_under_a_corrected_key(tmp_path):
     sat.edit({'formula = "v"': 'formula = "1 / sqrt(v)"'})
     run(*sat.command("--rekey"))
     given = [(paper.version, *map(float, paper.questions[0].data["values"].values())) for paper in sat.papers]
-    by_hand = {version: x * round(v**-0.5, 3) for version, x, v in given}
-    assert any(abs(by_hand[version] - x * v**-0.5) > 0.002 for version, x, v in given)
-    for off, score in ((0, "1"), (0.1, "0")):
-        table = [{"student": each, "version": each, "1": f"{y + off:.3f}", "2": "-"} for each, y in by_hand.items()]
+    assert any(abs(x * round(v**-0.5, 3) - x * v**-0.5) > 0.002 for _, x, v in given)
+    for places, off, score in ((3, 0, "1"), (4, 0, "1"), (9, 0, "1"), (9, 0.1, "0")):
+        answers = {version: x * round(v**-0.5, places) + off for version, x, v in given}
+        table = [{"student": each, "version": each, "1": f"{y:.3f}", "2": "-"} for each, y in answers.items()]
         assert {row["score"] for row in graded(sat.folder, table).values()} == {score}
+
+
+def test_rounding_that_loses_the_number_earns_nothing(tmp_path):
+    sat = Sat(tmp_path, own(STEPS.replace("[2, 3, 5, 7]", "[2, 3, 4]")), ["q"])
+    sat.edit({'formula = "v"': 'formula = "0.1 ^ v"'})
+    run(*sat.command("--rekey"))
+    assert "4" in {paper.questions[0].data["values"]["v"] for paper in sat.papers}
+    table = [{"student": paper.version, "version": paper.version, "1": "0", "2": "-"} for paper in sat.papers]
+    assert {row["score"] for row in graded(sat.folder, table).values()} == {"0"}
+
+
+def test_an_exam_of_the_first_release_can_be_corrected(tmp_path):
+    for name in ("exam.toml", "questions.toml", "record.json"):
+        shutil.copy(ROOT / "tests/format_1" / name, tmp_path)
+    bank = (tmp_path / "questions.toml").read_text("utf-8")
+    (entry,) = (each for each in tomllib.loads(bank)["question"] if each["name"] == "stacked_linear_layers")
+    right, wrong = entry["right"], entry["wrong"][0]["text"]
+    swapped = bank.replace(right, "\0").replace(wrong, right).replace("\0", wrong)
+    (tmp_path / "questions.toml").write_text(swapped, encoding="utf-8")
+    built = qbank.exam(tmp_path / "exam.toml", output=tmp_path, rekey=True, format="json")
+    asked = (each for paper in built.record.papers for each in paper.questions if each.source == entry["name"])
+    assert {each.key.text for each in asked} == {checked_text(wrong)}
 
 
 def test_a_whole_number_stays_whole(tmp_path):
