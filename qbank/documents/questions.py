@@ -2,7 +2,7 @@
 
 from msgspec import json
 
-from qbank.content.blocks import AnswerSpace, Block, Equations, Item, Options, Paragraph, Picture
+from qbank.content.blocks import AnswerSpace, Block, Code, Equations, Item, List, Options, Paragraph, Picture, Table
 from qbank.content.diagrams import draw
 from qbank.content.language import _, all_of
 from qbank.content.text import tex_width, text_width
@@ -15,6 +15,7 @@ NUMBER_WIDTH = 8  # millimetres, as are the rest
 GAP = 4
 NARROWEST_TEXT = 78
 LINES_BESIDE = 7  # the most that a stem's words may take beside a figure
+ROWS_BESIDE = 16
 ROOM_PER_LINE = 3.2  # of working, for each line of the model solution
 USUAL_ROOM = (32, 100)  # the least and the most, unless the exam file sets it
 MOST_LINES = 6  # for answers, in a question that is sure to fit on a page
@@ -31,7 +32,8 @@ def question_item(
     if figure is not None:
         beside = full - draw(figure).width - GAP
         words = sum(text_width(block.text) for block in blocks if isinstance(block, Paragraph))
-        if beside < max(NARROWEST_TEXT, words / LINES_BESIDE, *map(tex_width, formulas)):
+        narrowest = max(NARROWEST_TEXT, words / LINES_BESIDE, *map(tex_width, formulas))
+        if beside < narrowest or any(map(_may_run_on, blocks)):
             blocks.insert(-1, Picture(figure))
             figure, beside = None, full
 
@@ -50,6 +52,13 @@ def question_item(
         below = _with_room(below, room * scale)
     long = (room or 0) > USUAL_ROOM[1] or _may_be_long((*blocks, *below), layout)
     return Item(number, tuple(blocks), figure, tuple(below), breakable=long, tags=tags)
+
+
+def _may_run_on(block: Block) -> bool:
+    """Whether it may need a second page, which nothing beside a figure can have in LaTeX."""
+    if isinstance(block, Table):
+        return bool(block.widths) or len(block.rows) > ROWS_BESIDE
+    return isinstance(block, List | Code)
 
 
 def _may_be_long(blocks: tuple[Block, ...], layout: Layout) -> bool:
