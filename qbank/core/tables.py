@@ -91,7 +91,7 @@ def read_table(
         best = max(filled or fits, key=fits.__getitem__)
         top, rest = tops[best], readings[best]
         if not top:
-            raise QbankError(f"{path} is empty.")
+            raise QbankError(f"{path} is empty{'' if is_text else ', or its sheet is hidden'}.")
         header = max(top, key=fit)
         rows = tuple(row for row in (*top, *islice(rest, limits.ROWS)) if row.number > header.number)
     except _Unreadable as error:

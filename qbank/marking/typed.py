@@ -24,15 +24,16 @@ LONGEST_ANSWER = 10_000  # characters: room for a 20 × 20 matrix
 
 _LETTER = re.compile(r"(?:option )?[(\[]? ?([a-z]) ?[)\].]?", re.IGNORECASE)
 _LABEL = re.compile(r"(?:new )?[^\s=≈,;]{1,30} ?[=≈]|(?<![^\s,;])\(?[a-z]\)")  # `a1 =` or `(b)`
-# A second answer begins with a name that no operator joins to the number before it. The page's script uses this too.
-_NUMBER_END = r"(?<![A-Za-z_\d])\d+[\])%]{0,3}"
-_LETTERS = r"[^-−–+*/×·⋅∙÷^ ,;:|&→⇒.()[\]{}=≈]"
-_NAME = rf"(?!\d){_LETTERS}(?:{_LETTERS}|[/^]|[([{{][^ ()[\]{{}}=≈]{{0,30}}[)\]}}]){{0,30}} ?[=≈]"
-_WORDS = r"(?:[A-Za-zÀ-ÖØ-öø-ÿ]{1,20} ){0,6}"
+# A second answer begins with a name that no operator joins to the value before it. The page's script uses this too.
+_VALUE_END = r"(?:(?<![A-Za-z_\d])\d+%?|[\])](?:\^?[Tᵀ])?)"
+_LETTER_OF_NAME = r"[^-−–+*/×·⋅∙÷^ ,;:|&→⇒∴.()[\]{}=≈]"
+_NAME = rf"(?!\d){_LETTER_OF_NAME}(?:{_LETTER_OF_NAME}|[/^]|[([{{][^ ()[\]{{}}=≈]{{0,30}}[)\]}}]){{0,30}} ?[=≈]"
+_WORDS = r"(?:[A-Za-zÀ-ÖØ-öø-ÿ]{1,20}(?:\. ?| )){0,6}"
 ANOTHER_EQUATION = (
-    rf"{_NUMBER_END}(?: ?(?:[,;:|&→⇒]|[-=]>) ?|\. | \(){_WORDS}{_NAME}"  # 0.9, so a =
-    rf"|{_NUMBER_END} (?!x )[A-Za-z]{{1,20}} {_WORDS}{_NAME}"  # 5 or z =
-    rf"|[=≈] ?[-−]?[\d.,]{{1,30}} (?!\d){_LETTERS}{{1,30}} ?[=≈]"  # = 5 a =
+    rf"[=≈][^=≈]*{_VALUE_END}(?: ?(?:[,;:|&→⇒∴]|[-=]>) ?\(?|\. | \(){_WORDS}{_NAME}"  # = 0.9, so a =
+    # `= 5 a =` could be a product. It is taken for one only within a sum.
+    rf"|[=≈](?:(?! [-−–] )[^=≈+])*{_VALUE_END} (?!x ){_WORDS}{_NAME}"
+    rf"|{_VALUE_END} (?:or|oder|ou|o) {_NAME}"
 )
 _BRACKETS = re.compile(r"[\[\](){}]")
 # 12,345 and 1,23,456 and -1,234.5
@@ -172,7 +173,7 @@ def _require_one_answer(text: str, entries: int) -> None:
         if any(one and one >= other for each in indices.values() for one, other in pairwise(each)):
             raise QbankError(f"'{text[:40]}' does not have its entries in order. Give them from the first, row by row.")
     elif ("=" in text or "≈" in text) and re.search(ANOTHER_EQUATION, text):
-        raise QbankError(f"'{text[:40]}' gives more than one answer. Give one at a time.")
+        raise QbankError(f"'{text[:40]}' seems to give more than one answer. Give one value alone.")
 
 
 def _is_each_labelled(text: str, entries: int) -> bool:

@@ -142,7 +142,7 @@ def test_two_answers_are_not_read_as_the_last(typed):
                 "z2 = 1, z_1 = 3",
             )
         ],
-        ("[9, 9] or z = [0.5, -2]", "more than one answer"),
+        *[(f"{first} z = [0.5, -2]", "more than one") for first in ("[9, 9] or", "a = [9, 9]", "a = [ 9 9 ]^T,")],
         ("z = [1, 1], a = [2, 2], z = [0.5, -2]", "more than one answer"),
     ],
 )
