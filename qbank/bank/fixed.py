@@ -65,7 +65,8 @@ class FixedProblem(Fixed):
     def asked_again(self, old: Question, plan: Question, spec: Spec) -> Question:
         """Its key is its family's, so only the instructor's words can be corrected."""
         own = (*self.text, *self.image)
-        if old.fingerprint != plan.fingerprint or old.stem[: len(own)] != own or old.kind != plan.kind:
+        same_text = old.stem[: len(own)] == own and len(old.stem) == len(plan.stem)  # a family's words may be newer
+        if not same_text or (old.fingerprint, old.kind) != (plan.fingerprint, plan.kind):
             raise Reprints(OTHERWISE_ASKED)
         solution = replace(old.solution, cue=plan.solution.cue, model_answer=plan.solution.model_answer)
         return replace(old, solution=solution)

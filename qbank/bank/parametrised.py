@@ -33,7 +33,6 @@ from qbank.questions.spec import Spec
 
 MOST_MISTAKES = 20
 MOST_PARTS = 8
-MOST_ROOM = Decimal("0.02")  # of a corrected key
 WORKED_OPTIONS = "its options were worked out from steps or mistakes that have been changed or renamed"
 
 _COMPOUND = re.compile(r"frac|\\top|\\partial|\\nabla| [-+] |^[A-Za-z]{2}")
@@ -181,7 +180,7 @@ class Parametrised(OwnQuestion[Effort | None], Calculation[Effort | None, Drawn]
             by_hand = [each for guard in range(3) if (each := solved.rounded_by_hand(guard))]
         if any(decimals(value) for part in new.parts if part.whole for value in new.answer[part.name]):
             raise Reprints("its new key is not the whole number that the paper asked for")
-        return self.signed(replace(new, parts=tuple(_with_room(part, new, by_hand) for part in new.parts)))
+        return self.signed(new if offered else _accepting(new, by_hand))
 
     def precision(self, plan: Effort | None, spec: Spec) -> tuple[int, bool]:
         return super().precision(Effort(EFFORT // 4), spec)
@@ -255,16 +254,21 @@ def solve_recorded(problem: Drawn, work: Work) -> None:
         values[name] = _result(work, name, name, Formula(text, values, shapes=shapes).value(values))
 
 
-def _with_room(part: Part, question: Question, by_hand: Sequence[Values]) -> Part:
-    """With a tolerance that takes in honest rounding, unless that has lost the number."""
-    key = question.answer[part.name]
-    usual = part.tolerances(key, question.places)
-    misses = ([abs(each[part.name][at] - true) for each in by_hand] for at, true in enumerate(key))
-    room = tuple(
-        max([least, *(miss for miss in each if miss <= MOST_ROOM * abs(true))])
-        for each, true, least in zip(misses, key, usual, strict=True)
+def _accepting(question: Question, by_hand: Sequence[Values]) -> Question:
+    """With these answers right too, but for any that rounding has turned into 0."""
+
+    def wider(part: Part) -> Part:
+        key, answers = question.answer[part.name], dict.fromkeys(each[part.name] for each in by_hand)
+        missed = (values for values in answers if not part.accepts(values, key, question.places))
+        return replace(part, by_hand=tuple(each for each in missed if list(map(bool, each)) == list(map(bool, key))))
+
+    parts = tuple(map(wider, question.parts))
+    slips = (
+        slip
+        for slip in question.slips
+        if not all(part.accepts(slip.values[part.name], question.answer[part.name], question.places) for part in parts)
     )
-    return part if room == usual or part.whole else replace(part, room=room)
+    return replace(question, parts=parts, slips=tuple(slips))
 
 
 def _shape(value: Quantity) -> tuple[int, ...]:

@@ -59,7 +59,7 @@ class Part(Struct, frozen=True, omit_defaults=True, gc=False):
     step: int = 0  # the step of the solution that completes it
     letter: str = ""  # if not that of its place
     counted_from: int = 1  # the number that the question gives its first entry, or its first row and column
-    room: Vector = ()  # each entry's tolerance, where a corrected key does not bear rounding each step
+    by_hand: tuple[Vector, ...] = ()  # right too: what rounding each step gives, where a corrected key misses that
 
     @property
     def named(self) -> str:
@@ -75,8 +75,6 @@ class Part(Struct, frozen=True, omit_defaults=True, gc=False):
 
     def tolerances(self, key: Vector, places: int) -> Vector:
         """One unit in the last place for each entry that was rounded, or less where that would reach 0."""
-        if self.room:
-            return self.room
         if self.whole or not self.rounded:
             return (ZERO,) * len(key)
         one = unit(places)
@@ -86,11 +84,11 @@ class Part(Struct, frozen=True, omit_defaults=True, gc=False):
         """Whether these values are right."""
         if self.conditions:
             return len(values) == len(key) and all(condition.holds(values) for condition in self.conditions)
-        return self.matches(values, key, places)
+        return self.matches(values, key, places) or values in self.by_hand
 
     def matches(self, values: Vector, key: Vector, places: int) -> bool:
         """Whether two answers are the same, within the tolerance."""
-        if len(values) != len(key) or (key and abs(values[0] - key[0]) > unit(places) and not self.room):
+        if len(values) != len(key) or (key and abs(values[0] - key[0]) > unit(places)):
             return False  # most answers differ at once, and marking compares a great many
         return all(abs(v - k) <= each for v, k, each in zip(values, key, self.tolerances(key, places), strict=True))
 

@@ -222,7 +222,7 @@ def test_it_needs_the_exam_as_it_was_built(tmp_path):
 
 
 def own(keys):
-    return f'[[question]]\nname = "q"\ntext = "Take it."\n{keys}'
+    return f'[[question]]\nname = "q"\ntext = "Take it.\\n\\nAll of it."\n{keys}'
 
 
 FIXED = own(
@@ -244,8 +244,9 @@ def test_a_calculated_choice_takes_new_words_but_no_new_question(tmp_path, bank)
     assert (sat.folder / "solutions.tex").read_text("utf-8").count("New words") == 6
     for old, new in zip(sat.papers, read_record(sat.folder).papers, strict=True):
         assert old.questions[0].options == new.questions[0].options
-    sat.edit({"Take it": "Leave it"})
-    assert OTHERWISE_ASKED in " ".join(refusal(*sat.command("--rekey")).split())
+    for edit in ({"\\n\\nAll of it.": ""}, {"Take it": "Leave it"}):
+        sat.edit(edit)
+        assert OTHERWISE_ASKED in " ".join(refusal(*sat.command("--rekey")).split())
 
 
 def test_a_key_that_is_a_variable_is_worked_out_again(tmp_path):
@@ -271,6 +272,18 @@ def test_rounding_each_step_keeps_the_mark_under_a_corrected_key(tmp_path):
     for places, off, score in ((3, 0, "1"), (4, 0, "1"), (9, 0, "1"), (9, 0.1, "0")):
         answers = {version: x * round(v**-0.5, places) + off for version, x, v in given}
         table = [{"student": each, "version": each, "1": f"{y:.3f}", "2": "-"} for each, y in answers.items()]
+        assert {row["score"] for row in graded(sat.folder, table).values()} == {score}
+
+
+def test_a_mistake_between_the_key_and_honest_rounding_is_still_a_mistake(tmp_path):
+    sat = Sat(tmp_path, own(STEPS.replace("[2, 3, 5, 7]", "[4, 70]")), ["q"])
+    mistake = '\nmistake = [{ name = "plus_one", step = "s", formula = "1 / (v + 1)" }]'
+    sat.edit({'formula = "v"': 'formula = "1 / v"', '"x * s" }]': f'"x * s" }}]{mistake}'})
+    run(*sat.command("--rekey"))
+    drawn = {paper.version: paper.questions[0].data["values"] for paper in sat.papers}
+    given = {version: float(each["x"]) for version, each in drawn.items() if each["v"] == "70"}
+    for s, score in ((0.014, "1"), (1 / 71, "0")):
+        table = [{"student": each, "version": each, "1": f"{x * s:.3f}", "2": "-"} for each, x in given.items()]
         assert {row["score"] for row in graded(sat.folder, table).values()} == {score}
 
 
