@@ -15,7 +15,7 @@ NUMBER_WIDTH = 8  # millimetres, as are the rest
 GAP = 4
 NARROWEST_TEXT = 78
 LINES_BESIDE = 7  # the most that a stem's words may take beside a figure
-ROWS_BESIDE = 16
+ROWS_BESIDE = 20  # of tables, matrices and blocks
 ROOM_PER_LINE = 3.2  # of working, for each line of the model solution
 USUAL_ROOM = (32, 100)  # the least and the most, unless the exam file sets it
 MOST_LINES = 6  # for answers, in a question that is sure to fit on a page
@@ -33,7 +33,7 @@ def question_item(
         beside = full - draw(figure).width - GAP
         words = sum(text_width(block.text) for block in blocks if isinstance(block, Paragraph))
         narrowest = max(NARROWEST_TEXT, words / LINES_BESIDE, *map(tex_width, formulas))
-        if beside < narrowest or any(map(_may_run_on, blocks)):
+        if beside < narrowest or _may_run_on(blocks):
             blocks.insert(-1, Picture(figure))
             figure, beside = None, full
 
@@ -54,11 +54,13 @@ def question_item(
     return Item(number, tuple(blocks), figure, tuple(below), breakable=long, tags=tags)
 
 
-def _may_run_on(block: Block) -> bool:
+def _may_run_on(stem: list[Block]) -> bool:
     """Whether it may need a second page, which nothing beside a figure can have in LaTeX."""
-    if isinstance(block, Table):
-        return bool(block.widths) or len(block.rows) > ROWS_BESIDE
-    return isinstance(block, List | Code)
+    tables = [block for block in stem if isinstance(block, Table)]
+    formulas = (formula for block in stem if isinstance(block, Equations) for formula in block.formulas)
+    rows = len(stem) + sum(len(table.rows) for table in tables) + sum(formula.count(r"\\") for formula in formulas)
+    wraps = any(table.widths for table in tables) or any(isinstance(block, List | Code) for block in stem)
+    return wraps or rows > ROWS_BESIDE
 
 
 def _may_be_long(blocks: tuple[Block, ...], layout: Layout) -> bool:

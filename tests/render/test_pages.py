@@ -347,12 +347,14 @@ def test_a_table_that_runs_over_a_page_loses_nothing(tmp_path, engine, rows, lar
 
 
 @pytest.mark.parametrize("engine", ENGINES)
-def test_nor_does_one_that_opens_a_question_with_a_figure(tmp_path, engine):
-    rows = "".join(f"| r{row}z | {'some words that wrap ' * 8}|\n" for row in range(24))
+@pytest.mark.parametrize(("words", "count", "each_table"), [(8, 24, 24), (0, 56, 14)])
+def test_nor_does_one_that_opens_a_question_with_a_figure(tmp_path, engine, words, count, each_table):
+    header, cell = "\n| a | b |\n|---|---|\n", "some words that wrap " * words
+    rows = "".join(f"{header * (row % each_table == 0)}| r{row}z | 1 {cell}|\n" for row in range(count))
     problem = '{ x = [2, 1], layers = [{ W = [[2, -3]], b = [0.1], activation = "tanh" }] }'
-    bank = f"[[question]]\nname = 'q'\ntext = '''| a | b |\n|---|---|\n{rows}'''\nproblem = {problem}"
+    bank = f"[[question]]\nname = 'q'\ntext = '''{rows}'''\nproblem = {problem}"
     (tmp_path / "bank.toml").write_text(bank, encoding="utf-8")
     qbank.sheet("q", bank=tmp_path / "bank.toml", count=1, output=tmp_path / "out", engine=engine)
     text = pdf_text(tmp_path / "out/questions.pdf")
-    assert all(each in text for each in ("Find the", "(D)", *(f"r{row}z" for row in range(24))))
+    assert all(each in text for each in ("Find the", "(D)", *(f"r{row}z" for row in range(count))))
     assert len(re.findall(r"^1\.(?!\d)", text, re.MULTILINE)) == 1
