@@ -28,12 +28,12 @@ _LABEL = re.compile(r"(?:new )?[^\s=≈,;]{1,30} ?[=≈]|(?<![^\s,;])\(?[a-z]\)"
 _VALUE_END = r"(?:(?<![A-Za-z_\d])\d+%?|[\])](?:\^?[Tᵀ])?)"
 _LETTER_OF_NAME = r"[^-−–+*/×·⋅∙÷^ ,;:|&→⇒∴.()[\]{}=≈]"
 _NAME = rf"(?!\d){_LETTER_OF_NAME}(?:{_LETTER_OF_NAME}|[/^]|[([{{][^ ()[\]{{}}=≈]{{0,30}}[)\]}}]){{0,30}} ?[=≈]"
-_WORDS = r"(?:[A-Za-zÀ-ÖØ-öø-ÿ]{1,20}(?:\. ?| )){0,6}"
+_WORDS = r"(?:[A-Za-zÀ-ÖØ-öø-ÿ]{1,20}(?:[.,] ?| )){0,6}"
 ANOTHER_EQUATION = (
-    rf"[=≈][^=≈]*{_VALUE_END}(?: ?(?:[,;:|&→⇒∴]|[-=]>) ?\(?|\. | \(){_WORDS}{_NAME}"  # = 0.9, so a =
+    rf"[=≈][^=≈]*{_VALUE_END}(?: ?(?:[,;:|&→⇒∴]|[-=]{{1,2}}>) ?\(?|\. | \(){_WORDS}{_NAME}"  # = 0.9, so a =
     # `= 5 a =` could be a product. It is taken for one only within a sum.
     rf"|[=≈](?:(?! [-−–] )[^=≈+])*{_VALUE_END} (?!x ){_WORDS}{_NAME}"
-    rf"|{_VALUE_END} (?:or|oder|ou|o) {_NAME}"
+    rf"|{_VALUE_END}[,;]? \(?(?:[Oo](?:r|der|u)?|OR) {_WORDS}{_NAME}"
 )
 _BRACKETS = re.compile(r"[\[\](){}]")
 # 12,345 and 1,23,456 and -1,234.5
