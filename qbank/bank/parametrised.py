@@ -33,6 +33,7 @@ from qbank.questions.spec import Spec
 
 MOST_MISTAKES = 20
 MOST_PARTS = 8
+NEAR_KEY = Decimal("0.05")  # of a corrected key's largest entry
 WORKED_OPTIONS = "its options were worked out from steps or mistakes that have been changed or renamed"
 
 _COMPOUND = re.compile(r"frac|\\top|\\partial|\\nabla| [-+] |^[A-Za-z]{2}")
@@ -180,7 +181,8 @@ class Parametrised(OwnQuestion[Effort | None], Calculation[Effort | None, Drawn]
             by_hand = [each for guard in range(3) if (each := solved.rounded_by_hand(guard))]
         if any(decimals(value) for part in new.parts if part.whole for value in new.answer[part.name]):
             raise Reprints("its new key is not the whole number that the paper asked for")
-        return self.signed(new if offered else _accepting(new, by_hand))
+        parts = new.parts if offered else tuple(_accepting(part, new, by_hand) for part in new.parts)
+        return self.signed(replace(new, parts=parts))
 
     def precision(self, plan: Effort | None, spec: Spec) -> tuple[int, bool]:
         return super().precision(Effort(EFFORT // 4), spec)
@@ -254,21 +256,15 @@ def solve_recorded(problem: Drawn, work: Work) -> None:
         values[name] = _result(work, name, name, Formula(text, values, shapes=shapes).value(values))
 
 
-def _accepting(question: Question, by_hand: Sequence[Values]) -> Question:
-    """With these answers right too, but for any that rounding has turned into 0."""
-
-    def wider(part: Part) -> Part:
-        key, answers = question.answer[part.name], dict.fromkeys(each[part.name] for each in by_hand)
-        missed = (values for values in answers if not part.accepts(values, key, question.places))
-        return replace(part, by_hand=tuple(each for each in missed if list(map(bool, each)) == list(map(bool, key))))
-
-    parts = tuple(map(wider, question.parts))
-    slips = (
-        slip
-        for slip in question.slips
-        if not all(part.accepts(slip.values[part.name], question.answer[part.name], question.places) for part in parts)
+def _accepting(part: Part, question: Question, by_hand: Sequence[Values]) -> Part:
+    """With these answers right too, where they are near the key and no listed mistake gives them."""
+    key, places = question.answer[part.name], question.places
+    known, room = (key, *(slip.values[part.name] for slip in question.slips)), NEAR_KEY * max(map(abs, key))
+    answers = dict.fromkeys(each[part.name] for each in by_hand if not part.whole)
+    near = (each for each in answers if all(abs(value - true) <= room for value, true in zip(each, key, strict=True)))
+    return replace(
+        part, by_hand=tuple(one for one in near if not any(part.matches(one, each, places) for each in known))
     )
-    return replace(question, parts=parts, slips=tuple(slips))
 
 
 def _shape(value: Quantity) -> tuple[int, ...]:

@@ -13,7 +13,7 @@ from qbank.content.blocks import Block, Step
 from qbank.content.figures import Figure
 from qbank.content.language import _, all_of
 from qbank.content.text import matrix_tex, row_tex
-from qbank.core.numbers import ARITHMETIC, ZERO, Vector, unit
+from qbank.core.numbers import ARITHMETIC, ZERO, Vector, all_rounded, unit
 from qbank.core.terse import Terse
 from qbank.maths.work import Mistake, Values, relation
 from qbank.questions.network import Problem
@@ -84,7 +84,7 @@ class Part(Struct, frozen=True, omit_defaults=True, gc=False):
         """Whether these values are right."""
         if self.conditions:
             return len(values) == len(key) and all(condition.holds(values) for condition in self.conditions)
-        return self.matches(values, key, places) or values in self.by_hand
+        return self.matches(values, key, places) or (bool(self.by_hand) and all_rounded(values, places) in self.by_hand)
 
     def matches(self, values: Vector, key: Vector, places: int) -> bool:
         """Whether two answers are the same, within the tolerance."""

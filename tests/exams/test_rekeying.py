@@ -287,6 +287,23 @@ def test_a_mistake_between_the_key_and_honest_rounding_is_still_a_mistake(tmp_pa
         assert {row["score"] for row in graded(sat.folder, table).values()} == {score}
 
 
+@pytest.mark.parametrize(
+    ("x", "v", "step", "typed", "score"),
+    [
+        (68.35, 7, '"x * s"', "9.7672", "1"),  # 68.35 × 0.1429, for 9.764
+        (900, 1500, '"x * s"', "0.9", "0"),
+        (63, 9, '"floor(x * s)", whole = true', "6", "0"),
+    ],
+)
+def test_rounding_earns_the_mark_only_near_the_key(tmp_path, x, v, step, typed, score):
+    variables = f"variables = {{ x = [{x}], v = [2, 4, 5, {v}] }}"
+    sat = Sat(tmp_path, own(f"{variables}\n{STEPS.splitlines()[1]}".replace('"x * s"', step)), ["q"])
+    sat.edit({'formula = "v"': 'formula = "1 / v"'})
+    run(*sat.command("--rekey"))
+    version = next(paper.version for paper in sat.papers if paper.questions[0].data["values"]["v"] == str(v))
+    assert graded(sat.folder, f"student,version,1,2\ns,{version},{typed},-\n")["s"]["score"] == score
+
+
 def test_rounding_that_loses_the_number_earns_nothing(tmp_path):
     sat = Sat(tmp_path, own(STEPS.replace("[2, 3, 5, 7]", "[2, 3, 4]")), ["q"])
     sat.edit({'formula = "v"': 'formula = "0.1 ^ v"'})
