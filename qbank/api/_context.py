@@ -21,10 +21,10 @@ T = TypeVar("T")
 
 def own_context(function: Callable[P, T]) -> Callable[P, T]:
     listed = getfullargspec(function).varargs
+    kinds = {"families": str, "paths": str | PathLike}.get(listed or "", object)
 
     @wraps(function)
     def call(*arguments: P.args, **options: P.kwargs) -> T:
-        kinds = {"families": str, "paths": str | PathLike}.get(listed or "", object)
         if not all(isinstance(each, kinds) for each in arguments):
             raise QbankError(f"give the {listed} as text, one to an argument. For a list, write *{listed}.")
         if not isinstance(seed := options.get("seed"), Integral | None):

@@ -114,8 +114,10 @@ def read_answer(typed: str, question: Question, part: Part) -> Vector:
         if slug(text) not in names:
             raise unknown("answer", text, part.names)
         return (Decimal(names.index(slug(text))),)
-    _require_one_answer(text, len(key))
-    text = _bare(_unlabelled(text, len(key)))
+    if "=" in text or "≈" in text:
+        _require_one_answer(text, len(key))
+        text = _unlabelled(text, len(key))
+    text = _bare(text)
     if len(key) == 1:
         return (_entry(text, question, part, 0),)
     # A comma with no space after it is a decimal comma, if the entries are then the right number.
@@ -127,7 +129,7 @@ def read_answer(typed: str, question: Question, part: Part) -> Vector:
 
 def with_fractions(typed: str, field: AnswerField) -> str:
     """Numbers as they were written, as text with maths. Empty unless one is a fraction, which decimals would spoil."""
-    if not field.part or field.kind != "numbers":
+    if not field.part or field.kind != "numbers" or "/" not in typed:
         return ""
     written = " ".join(_unlabelled(" ".join(typed.split()), field.size).split()).replace("-", "−")
     return f"${field.part.symbol} =$ {literal(written)}" if "/" in written else ""
@@ -172,7 +174,7 @@ def _require_one_answer(text: str, entries: int) -> None:
             indices["".join(filter(str.isalpha, label))].append([int(each) for each in re.findall(r"\d+", label)])
         if any(one and one >= other for each in indices.values() for one, other in pairwise(each)):
             raise QbankError(f"'{text[:40]}' does not have its entries in order. Give them from the first, row by row.")
-    elif ("=" in text or "≈" in text) and re.search(ANOTHER_EQUATION, text):
+    elif re.search(ANOTHER_EQUATION, text):
         raise QbankError(f"'{text[:40]}' seems to give more than one answer. Give one value alone.")
 
 

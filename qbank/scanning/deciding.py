@@ -136,7 +136,8 @@ def checked(decisions: Mapping[str, Proposal], paper: Paper, conventions: Conven
 
 def _as_decimals(text: str, question: Question, field: AnswerField) -> str:
     """A sheet's point is a decimal one. The cell stays as it was written unless grading would read it otherwise."""
-    longer = never_thousands(text)
+    if (longer := never_thousands(text)) == text:
+        return text
     return text if read_cell(text, question, field).values == read_cell(longer, question, field).values else longer
 
 

@@ -4,6 +4,7 @@
 const ONE = 10n ** BigInt(RULES.decimals);
 const NUMBER = /^([+-]?)\s*(?=\.?\d)(\d*)\.?(\d*)(?:e([+-]?\d{1,9}))?$/i;
 const THOUSANDS = /^[-+−–]? ?([1-9]\d{0,2})([,. '])((?:\d{2,3}\2)*\d{3}(?:(?!\2)[.,]\d+)?)$/;
+const ANOTHER_EQUATION = new RegExp(RULES.anotherEquation);
 const TIMES = " ?[xX×✕*·⋅∙] ?", EXPONENT = String.raw`[-+−–]? ?\d+`, RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻";
 const DIVIDED_THEN_TIMES = new RegExp(String.raw`/[-+−– ]*[\d.,]+${TIMES}`);
 const POWER_OF_TEN = new RegExp(
@@ -47,8 +48,9 @@ function ungrouped(text, { whole, rows, columns, ranges, slips = [] }, entry) {
 
 /** One entry of a prompt as people type it (`.5`, `0,5`, `−0.2`, `1/2`, `5*10^-1`, `50%`, `a = 3`, `12,345`), or null. */
 function readNumber(typed, prompt, entry) {
-  if (new RegExp(RULES.anotherEquation).test(tidied(typed))) return null;
-  let text = tidied(typed).split(/[=≈]/).pop().trim().replace(/\^?T?ᵀ?$/, "")
+  let text = tidied(typed);
+  if (ANOTHER_EQUATION.test(text)) return null;
+  text = text.split(/[=≈]/).pop().trim().replace(/\^?T?ᵀ?$/, "")
     .replace(/[[\](){}\s]+/g, " ").replace(/^ |[ ,;]+$/g, "");
   text = ungrouped(text, prompt, entry);
   const perCent = text.endsWith("%");
